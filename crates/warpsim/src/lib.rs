@@ -1,0 +1,1 @@
+//! Runs PTX a warp at a time, and explains what it did.
