@@ -1,0 +1,79 @@
+//! Distances, and the bins of 1/128 Å at which AutoGrid reads its radial functions.
+
+#[cfg(target_os = "cuda")]
+use cuda_std::GpuFloat;
+
+pub const BINS_PER_ANGSTROM: f64 = 128.0;
+
+/// Tables end at 64 Å. Longer distances fall in the last bin.
+pub const BINS: usize = 8192;
+
+/// The vector from `origin` to `point`.
+#[inline]
+pub fn offset(point: [f64; 3], origin: [f64; 3]) -> [f64; 3] {
+    [
+        point[0] - origin[0],
+        point[1] - origin[1],
+        point[2] - origin[2],
+    ]
+}
+
+/// The length of a vector, and the bin in which AutoGrid's electrostatics puts it.
+#[inline]
+pub fn length_and_bin([x, y, z]: [f64; 3]) -> (f64, usize) {
+    const ROUNDING: f64 = 8.0 * f64::EPSILON;
+    let length = (x * x + y * y + z * z).sqrt();
+    let below = bin(length * (1.0 - ROUNDING));
+    if below == bin(length * (1.0 + ROUNDING)) {
+        return (length, below);
+    }
+    // On the edge of a bin the last bit decides, so round in the same places as AutoGrid. That
+    // is common around an atom that sits on a point: the usual spacing is exactly 48 bins.
+    (length, bin(hypot(x, hypot(y, z))))
+}
+
+#[inline]
+fn bin(length: f64) -> usize {
+    ((length * BINS_PER_ANGSTROM) as u32).min(BINS as u32 - 1) as usize
+}
+
+/// √(a² + b²) with one rounding. The platform's own `hypot` differs from one system to the next.
+#[cold]
+#[inline]
+fn hypot(a: f64, b: f64) -> f64 {
+    let (long, short) = (a.abs().max(b.abs()), a.abs().min(b.abs()));
+    if short == 0.0 {
+        return long;
+    }
+    let guess = long.mul_add(long, short * short).sqrt();
+    // One Newton step. `v.mul_add(v, -(v * v))` is exactly what rounding took from `v * v`.
+    let (guess_squared, long_squared) = (guess * guess, long * long);
+    let excess = (-short).mul_add(short, guess_squared - long_squared)
+        + guess.mul_add(guess, -guess_squared)
+        - long.mul_add(long, -long_squared);
+    guess - excess / (2.0 * guess)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bins_are_a_128th_wide_and_end_at_64() {
+        let bin_at = |x| length_and_bin([x, 0.0, 0.0]).1;
+        assert_eq!([0.0, 0.007, 0.008].map(bin_at), [0, 0, 1]);
+        assert_eq!([0.375_f64.next_down(), 0.375].map(bin_at), [47, 48]);
+        assert_eq!([63.99, 64.0, 1e12].map(bin_at), [8190, 8191, 8191]);
+    }
+
+    #[test]
+    fn hypot_of_integers_is_rounded_once() {
+        // Here a² + b² is exact, so its square root is the correctly rounded answer.
+        for a in 0..200 {
+            for b in -200..200 {
+                let exact = f64::from(a * a + b * b).sqrt();
+                assert_eq!(hypot(a.into(), b.into()), exact, "{a}, {b}");
+            }
+        }
+    }
+}
