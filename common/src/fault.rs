@@ -1,0 +1,114 @@
+//! Variants that fault on purpose. A fault spoils the CUDA context for good, so the faulting work
+//! runs in a child process: this same program, told to run that one variant and to answer in JSON.
+
+use std::env;
+use std::process::Command;
+
+use crate::pending::sim;
+use anyhow::{Context, Result, bail};
+use cuda_loader::Kind;
+use cust::context::CurrentContext;
+use cust::error::CudaError;
+use serde_json::{Value, json};
+
+use crate::{Run, stdout, warpsim};
+
+/// What a mistake that the simulator reports does on a real GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnGpu {
+    /// The launch fails with this error.
+    Fails(CudaError),
+    /// CUDA promises nothing: an error, a wrong result and a right one are all possible.
+    Undefined,
+    /// It could hang the GPU, so it is never launched on one.
+    Hangs,
+}
+
+impl Run {
+    /// Runs `work` in a child process, and shows what it printed. The variant is `ok` if the
+    /// simulator reports `error[KIND]` for this `kind`, or a GPU does as `on_gpu` says.
+    ///
+    /// The child repeats the lesson up to this call, so do set-up inside `work` where that is
+    /// easy. Checks inside `work` are shown, but decide nothing. Call this once in a variant.
+    pub fn expect_fault(
+        &mut self,
+        kind: warpsim::Kind,
+        on_gpu: OnGpu,
+        work: impl FnOnce(&mut Run) -> Result<()>,
+    ) -> Result<()> {
+        if self.in_child {
+            let (result, printed) = stdout::capture(|| {
+                work(self)?;
+                Ok(CurrentContext::synchronize()?)
+            })?;
+            self.fault = Some(describe(result, printed)?);
+            // What follows in the lesson would meet the spoilt context.
+            bail!("the child process has done its work");
+        }
+        if (self.device, on_gpu) == (Kind::Cuda, OnGpu::Hangs) {
+            println!("Not launched: this would hang a GPU. Try it with --device sim.");
+            self.fault = Some(json!({ "launched": false }));
+            return Ok(());
+        }
+
+        let fault = self.fault_in_child()?;
+        let error = fault["error"].as_str();
+        match error {
+            Some(error) => println!("The host gets CudaError::{error}."),
+            None => println!("The host gets no error."),
+        }
+        match (self.device, on_gpu) {
+            (Kind::Sim, _) => {
+                let kind = kind_name(kind);
+                let reported = fault["kinds"].as_array().into_iter().flatten();
+                let holds = reported.into_iter().any(|it| *it == kind);
+                self.check_that(format!("The simulator reports error[{kind}]"), holds);
+            }
+            (Kind::Cuda, OnGpu::Fails(expected)) => {
+                let holds = error == Some(&format!("{expected:?}"));
+                self.check_that("That is the error expected", holds);
+            }
+            (Kind::Cuda, _) => println!("A GPU need not notice this. Try it with --device sim."),
+        }
+        self.fault = Some(fault);
+        Ok(())
+    }
+
+    /// Runs this variant in a child process, passes its text on, and returns what it found.
+    fn fault_in_child(&self) -> Result<Value> {
+        let device = self.device.to_string();
+        let child = Command::new(env::current_exe()?)
+            .args(env::args_os().skip(1).filter(|argument| argument != "--"))
+            .args(["--json", "--device", &device, "--child", &self.variant])
+            .output()
+            .context("cannot start a child process")?;
+        let mut answer: Value = serde_json::from_slice(&child.stdout).unwrap_or_default();
+        let mut fault = answer["runs"].get_mut(0).map(|run| run["fault"].take());
+        let stderr = String::from_utf8_lossy(&child.stderr);
+        let Some(fault) = fault.take_if(|fault| fault.is_object()) else {
+            let cause = answer["error"].as_str().unwrap_or(stderr.trim());
+            bail!("the child process failed ({}): {cause}", child.status);
+        };
+        print!("{}", fault["printed"].as_str().unwrap_or_default());
+        eprint!("{stderr}");
+        Ok(fault)
+    }
+}
+
+/// What the child tells its parent. An error that is not CUDA's is no fault, and is passed on.
+fn describe(result: Result<()>, printed: String) -> Result<Value> {
+    let error = result.err().map(anyhow::Error::downcast::<CudaError>);
+    let reports = sim::take_reports();
+    Ok(json!({
+        "launched": true,
+        "error": error.transpose()?.map(|error| format!("{error:?}")),
+        "kinds": reports.iter().map(|it| kind_name(it.kind)).collect::<Value>(),
+        "reports": reports.iter().map(ToString::to_string).collect::<Value>(),
+        "printed": printed,
+    }))
+}
+
+/// The word in `error[KIND]`.
+fn kind_name(kind: warpsim::Kind) -> String {
+    format!("{kind:?}").to_lowercase()
+}

@@ -1,0 +1,89 @@
+//! What the lessons share, so that each can be a short program about its own subject.
+//!
+//! A lesson declares its own options and its variants, and hands [`run`] a function:
+//!
+//! ```no_run
+//! use common::prelude::*;
+//! use cust::prelude::*;
+//!
+//! /// This line is the lesson's `--help`.
+//! #[derive(Parser)]
+//! struct Args {
+//!     /// Elements to copy
+//!     #[arg(long, value_parser = size::<usize>)]
+//!     n: Option<usize>,
+//! }
+//!
+//! /// In teaching order. Each comment is that variant's heading.
+//! #[derive(Clone, Copy, ValueEnum)]
+//! enum Variant {
+//!     /// Copy from device to device
+//!     Copy,
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     common::run("00_copy", lesson)
+//! }
+//!
+//! fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
+//!     let n = args.n.unwrap_or(lesson.device.pick(100_000_000, 1_000));
+//!     let _context = cust::quick_init()?;
+//!     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
+//!     lesson.device.require_memory(n, BytesEach { device: 8, host: 8 })?;
+//!
+//!     lesson.each_variant(|_variant, run| {
+//!         let values: Vec<f32> = lesson.rng().random_iter().take(n).collect();
+//!         let input = DeviceBuffer::from_slice(&values)?;
+//!         let mut out = poisoned::<f32>(n)?;
+//!         run.measure("copy", Work::Bytes(8 * n), &stream, || out.copy_from(&input))?;
+//!         run.check("out", &out.as_host_vec()?, &values);
+//!         Ok(())
+//!     })
+//! }
+//! ```
+//!
+//! [`run`] adds the shared options, the banner, the closing table, `--json` and the exit status.
+//! Print with `println!`, and refuse bad input with `ensure!`, `bail!` or `.context(..)`.
+
+mod buffer;
+mod check;
+mod counts;
+mod device;
+mod fault;
+mod lesson;
+mod measure;
+mod options;
+mod pending;
+mod pitched;
+mod report;
+mod size;
+pub mod stdout;
+pub mod text;
+mod variant;
+
+pub use buffer::{POISON, poisoned, upload_with};
+pub use check::Tolerance;
+pub use device::{BytesEach, DeviceInfo};
+pub use fault::OnGpu;
+pub use lesson::{Lesson, run};
+pub use measure::{Measurement, Work};
+pub use pending::warpsim;
+pub use pitched::{PitchedBuffer, to_result};
+pub use size::{Shape, size};
+pub use variant::{Expect, Run};
+
+/// What nearly every lesson needs, beside `cust::prelude`.
+pub mod prelude {
+    pub use std::process::ExitCode;
+
+    pub use anyhow::{Context as _, Result, bail, ensure};
+    pub use clap::{Parser, ValueEnum};
+    pub use cust::error::{CudaError, CudaResult};
+    pub use rand::{RngExt as _, SeedableRng as _};
+
+    pub use crate::text::{self, commas};
+    pub use crate::warpsim::Kind as Fault;
+    pub use crate::{
+        BytesEach, Expect, Lesson, OnGpu, Run, Shape, Tolerance, Work, poisoned, size,
+    };
+}
