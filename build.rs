@@ -1,0 +1,5 @@
+//! Turns each chapter of `kernels/` into a PTX constant of the `ptx` library.
+
+fn main() -> Result<(), ptx_builder::Error> {
+    ptx_builder::PtxBuilder::new(".", "kernels").build("ptx.rs")
+}

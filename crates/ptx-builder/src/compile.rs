@@ -1,0 +1,158 @@
+//! Runs a child cargo that compiles one chapter with rustc's own NVPTX back end.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+use std::{env, io};
+
+use crate::error::read;
+use crate::{Error, PtxBuilder, rewrite};
+
+/// The default flags for every crate that is compiled for the GPU.
+pub const RUSTFLAGS: [&str; 3] = [
+    // Turing. The driver compiles this PTX for any later GPU.
+    "-Ctarget-cpu=sm_75",
+    // Jump threading copies a barrier into both arms of an `if`, which splits the block between
+    // two barriers: https://github.com/rust-lang/rust/issues/137086
+    "-Zmir-enable-passes=-JumpThreading",
+    // Follows each `.loc` with the calls that it was inlined through.
+    "-Zverbose-asm=yes",
+];
+
+const TARGET: &str = "nvptx64-nvidia-cuda";
+
+/// Nothing links PTX, so the whole program has to end up in one LLVM module.
+const PROFILE: [&str; 11] = [
+    "inherits='release'",
+    "opt-level=3",
+    "lto='fat'",
+    "codegen-units=1",
+    "panic='abort'",
+    "incremental=false",
+    "overflow-checks=false",
+    "debug-assertions=false",
+    "debug='line-tables-only'",
+    "strip=false",
+    "trim-paths='all'",
+];
+
+impl PtxBuilder {
+    /// Compiles a chapter to finished, stamped PTX.
+    pub(crate) fn compile(&self, chapter: &str) -> Result<String, Error> {
+        let library = self.sysroot()?.join("lib/rustlib/src/rust/library");
+        if !library.join("core").is_dir() {
+            let chapter = chapter.into();
+            return Err(Error::NoRustSrc { chapter });
+        }
+        // An editor's background check may be building too, and chapters share one dep-info file.
+        let _lock = lock(&self.work).map_err(Error::at(&self.work))?;
+        loop {
+            let started = SystemTime::now();
+            let assembly = self.run_cargo(chapter, &library)?;
+            let inputs = self.inputs(&library)?;
+            let ptx = rewrite::finish(chapter, &assembly, &self.root, &inputs)?;
+            let stamped = self.stamp(chapter, &inputs, &ptx)?;
+            // A file saved meanwhile would put the new text's hash on the old text's PTX.
+            let meanwhile = started..SystemTime::now();
+            let saved = |input| fs::metadata(self.root.join(input))?.modified();
+            if !(inputs.iter().flat_map(saved)).any(|time| meanwhile.contains(&time)) {
+                return Ok(stamped);
+            }
+        }
+    }
+
+    fn sysroot(&self) -> Result<PathBuf, Error> {
+        if let Some(sysroot) = &self.sysroot {
+            return Ok(sysroot.clone());
+        }
+        let rustc = program("RUSTC", "rustc");
+        let output = Command::new(&rustc).args(["--print", "sysroot"]).output();
+        let printed = output.map_err(Error::at(&rustc))?.stdout;
+        Ok(String::from_utf8_lossy(&printed).trim().into())
+    }
+
+    fn run_cargo(&self, chapter: &str, library: &Path) -> Result<String, Error> {
+        let assembly = self.work_file(chapter, "s");
+        let mut rustflags = self.rustflags.clone();
+        rustflags.push(format!("--remap-path-prefix={}=rust", library.display()));
+
+        let cargo = program("CARGO", "cargo");
+        let output = Command::new(&cargo)
+            .current_dir(self.root.join(&self.package))
+            .args(["rustc", "--quiet", "--color=never", "--lib"])
+            .args([
+                "--crate-type=staticlib",
+                "--profile=ptx",
+                "--target",
+                TARGET,
+            ])
+            .args(["-Zbuild-std=core", "-Ztrim-paths", "-Zchecksum-freshness"])
+            .args(PROFILE.map(|setting| format!("--config=profile.ptx.{setting}")))
+            .args(["--", "--cfg", &format!("chapter=\"{chapter}\"")])
+            .arg(format!("--emit=asm={}", assembly.display()))
+            // Lets the stable compiler use the unstable features that this target needs.
+            .env("RUSTC_BOOTSTRAP", "1")
+            // Under a build script this variable is set, and wins over RUSTFLAGS.
+            .env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"))
+            // The parent cargo holds the lock on its own directories.
+            .env("CARGO_TARGET_DIR", &self.work)
+            .env("CARGO_BUILD_BUILD_DIR", &self.work)
+            // Under `cargo clippy` this is clippy.
+            .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .output()
+            .map_err(Error::at(&cargo))?;
+        if !output.status.success() {
+            return Err(Error::Compile {
+                chapter: chapter.into(),
+                output: String::from_utf8_lossy(&output.stderr).into(),
+            });
+        }
+        read(&assembly)
+    }
+
+    /// The sources that the last compilation read, this builder's, and the manifests of both.
+    fn inputs(&self, library: &Path) -> Result<Vec<String>, Error> {
+        let name = self.package.rsplit('/').next().unwrap_or_default();
+        let dep_info = format!("lib{}.d", name.replace('-', "_"));
+        let dep_info = self.work.join(TARGET).join("ptx").join(dep_info);
+        let mut files = dependencies(&read(&dep_info)?);
+        files.retain(|file| !file.starts_with(library));
+
+        let builder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        let own = fs::read_dir(&builder).map_err(Error::at(&builder))?;
+        let own = own.flatten().map(|entry| entry.path());
+        files.extend(own.filter(|file| file.extension().is_some_and(|end| end == "rs")));
+
+        let mut inputs = BTreeSet::new();
+        for file in files {
+            let mut manifests = file.ancestors().map(|dir| dir.join("Cargo.toml"));
+            for path in manifests.find(|path| path.is_file()).iter().chain([&file]) {
+                let relative = path.strip_prefix(&self.root).unwrap_or(path);
+                inputs.insert(relative.to_string_lossy().replace('\\', "/"));
+            }
+        }
+        Ok(inputs.into_iter().collect())
+    }
+}
+
+/// The files after the colon of a Makefile rule, in which a path's spaces are escaped.
+fn dependencies(rule: &str) -> Vec<PathBuf> {
+    let (_, files) = rule.split_once(": ").unwrap_or_default();
+    (files.trim().replace("\\ ", "\0").split(' '))
+        .map(|file| file.replace('\0', " ").into())
+        .collect()
+}
+
+fn program(variable: &str, default: &str) -> OsString {
+    env::var_os(variable).unwrap_or(default.into())
+}
+
+fn lock(directory: &Path) -> io::Result<File> {
+    fs::create_dir_all(directory)?;
+    let file = File::create(directory.join("ptx-builder.lock"))?;
+    file.lock()?;
+    Ok(file)
+}

@@ -1,0 +1,180 @@
+//! Compiles a crate of Rust kernels to PTX, one file per chapter, with stable Rust and `rust-src`.
+//!
+//! The PTX is checked in under the crate's `ptx/`, stamped with a hash of its inputs. A build uses
+//! it while the hash matches and recompiles the chapter when it does not, so an untouched clone
+//! needs no `rust-src` and an edited kernel never runs stale.
+//!
+//! ```no_run
+//! // build.rs
+//! ptx_builder::PtxBuilder::new(".", "kernels").build("ptx.rs").unwrap();
+//! ```
+
+mod chapters;
+mod compile;
+mod error;
+mod lines;
+mod rewrite;
+mod stamp;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub use compile::RUSTFLAGS;
+pub use error::Error;
+use error::{read, write};
+
+/// A crate of kernels, and how to compile it.
+pub struct PtxBuilder {
+    /// The workspace's root. Every path in the PTX is relative to it.
+    pub root: PathBuf,
+    /// The crate's directory, which has the crate's name: relative, and with forward slashes.
+    pub package: String,
+    /// The child cargo's target directory, which also keeps the PTX last compiled.
+    pub work: PathBuf,
+    /// The flags for every crate that is compiled for the GPU.
+    pub rustflags: Vec<String>,
+    /// Where to look for `rust-src`. `None` asks rustc.
+    pub sysroot: Option<PathBuf>,
+}
+
+impl PtxBuilder {
+    /// A builder for the crate in `root/package`.
+    pub fn new(root: impl AsRef<Path>, package: &str) -> Self {
+        let root = root.as_ref();
+        let root = std::path::absolute(root).unwrap_or_else(|_| root.into());
+        Self {
+            work: target_directory()
+                .unwrap_or(root.join("target"))
+                .join("ptx"),
+            root,
+            package: package.into(),
+            rustflags: RUSTFLAGS.map(String::from).into(),
+            sysroot: None,
+        }
+    }
+
+    /// The names in the `chapter = "NAME"` gates of the crate's `lib.rs`.
+    pub fn chapters(&self) -> Result<Vec<String>, Error> {
+        Ok(chapters::names(&read(&self.root.join(self.lib_rs()))?))
+    }
+
+    /// A chapter's current PTX: the checked-in file, else the last one compiled, else a new one.
+    pub fn ptx(&self, chapter: &str) -> Result<String, Error> {
+        let cached = self.work_file(chapter, "ptx");
+        let current = |path| self.read_current(chapter, path);
+        if let Some(ptx) = current(&self.checked_in(chapter)).or_else(|| current(&cached)) {
+            return Ok(ptx);
+        }
+        let ptx = self.compile(chapter)?;
+        write(&cached, &ptx)?;
+        Ok(ptx)
+    }
+
+    /// A chapter's PTX followed by its Rust source in comments, for the simulator to quote.
+    pub fn ptx_with_sources(&self, chapter: &str) -> Result<String, Error> {
+        lines::with_sources(self.ptx(chapter)?, &self.root)
+    }
+
+    /// For a build script: writes `$OUT_DIR/file`, with one `&str` constant per chapter.
+    ///
+    /// A kernel that does not compile becomes a `compile_error!` in that file. Cargo then reports
+    /// the mistake once: from the host's build of the kernels if it shows there, or else from here.
+    pub fn build(&self, file: &str) -> Result<(), Error> {
+        let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NotInBuildScript)?);
+        let watch = |path: &Path| println!("cargo::rerun-if-changed={}", path.display());
+        watch(&self.root.join(self.lib_rs()));
+
+        let (mut code, mut all, mut failed) = (String::new(), String::new(), false);
+        for chapter in self.chapters()? {
+            let value = match (!failed).then(|| self.ptx_with_sources(&chapter)) {
+                Some(Ok(ptx)) => {
+                    stamp::inputs(&ptx).for_each(|input| watch(&self.root.join(input)));
+                    let path = out.join(format!("{}-{chapter}.ptx", self.file_prefix()));
+                    write(&path, &ptx)?;
+                    format!("include_str!({path:?})")
+                }
+                Some(Err(error)) => {
+                    failed = true;
+                    // A file that is never there makes cargo try again on the next build.
+                    watch(&out.join("try-again"));
+                    let path = out.join("error.txt");
+                    write(&path, &error.to_string())?;
+                    format!("compile_error!(include_str!({path:?}))")
+                }
+                None => "\"\"".into(),
+            };
+            let name = chapter.to_uppercase();
+            let _ = writeln!(code, "/// The PTX of chapter `{chapter}`.");
+            let _ = writeln!(code, "pub const {name}: &str = {value};");
+            let _ = write!(all, "({chapter:?}, {name}), ");
+        }
+        let _ = writeln!(code, "/// Every chapter's name and PTX.");
+        let _ = writeln!(code, "pub const ALL: &[(&str, &str)] = &[{all}];");
+        write(&out.join(file), &code)
+    }
+
+    /// The files under `ptx/` that are missing, out of date, or belong to no chapter.
+    pub fn stale(&self) -> Result<Vec<PathBuf>, Error> {
+        let chapters = self.chapters()?;
+        let mut stale = self.orphans(&chapters);
+        for chapter in &chapters {
+            let path = self.checked_in(chapter);
+            if self.read_current(chapter, &path).is_none() {
+                stale.push(path);
+            }
+        }
+        Ok(stale)
+    }
+
+    /// Brings `ptx/` up to date, and returns the files that changed.
+    pub fn refresh(&self) -> Result<Vec<PathBuf>, Error> {
+        let (chapters, stale) = (self.chapters()?, self.stale()?);
+        for chapter in &chapters {
+            let path = self.checked_in(chapter);
+            if stale.contains(&path) {
+                write(&path, &self.ptx(chapter)?)?;
+            }
+        }
+        for path in self.orphans(&chapters) {
+            fs::remove_file(&path).map_err(Error::at(&path))?;
+        }
+        Ok(stale)
+    }
+
+    /// Files that this builder wrote for chapters that are gone.
+    fn orphans(&self, chapters: &[String]) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.root.join(&self.package).join("ptx"));
+        (entries.into_iter().flatten().flatten())
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|end| end == "ptx"))
+            .filter(|path| chapters.iter().all(|name| self.checked_in(name) != *path))
+            .filter(|path| read(path).is_ok_and(|ptx| stamp::is_stamped(&ptx)))
+            .collect()
+    }
+
+    fn lib_rs(&self) -> String {
+        format!("{}/src/lib.rs", self.package)
+    }
+
+    fn checked_in(&self, chapter: &str) -> PathBuf {
+        (self.root.join(&self.package).join("ptx")).join(format!("{chapter}.ptx"))
+    }
+
+    fn work_file(&self, chapter: &str, extension: &str) -> PathBuf {
+        (self.work).join(format!("{}-{chapter}.{extension}", self.file_prefix()))
+    }
+
+    fn file_prefix(&self) -> String {
+        self.package.replace('/', "-")
+    }
+}
+
+/// The target directory that holds the running build script or tool, so that debug builds, release
+/// builds, clippy and `cargo ptx` compile `core` for the GPU only once between them.
+fn target_directory() -> Option<PathBuf> {
+    let program = env::current_exe().ok()?;
+    let profile = program.ancestors().find(|dir| dir.join("deps").is_dir());
+    let shared = profile.and_then(Path::parent).map(PathBuf::from);
+    shared.or_else(|| env::var_os("OUT_DIR").map(PathBuf::from))
+}

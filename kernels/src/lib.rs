@@ -1,0 +1,19 @@
+//! The course's kernels, one module per chapter.
+//!
+//! For the GPU this crate is compiled once per chapter, each time into a PTX file of its own. It is
+//! also compiled whole for the host, where lessons use its constants and plain functions.
+//!
+//! To add a chapter, add a gate and a `pub mod` below, then run `cargo ptx`.
+
+#![no_std]
+#![cfg_attr(target_os = "cuda", feature(abi_ptx, asm_experimental_arch))]
+
+// Puts the GPU's `assert!`, `panic!` and `todo!` in place of core's, in every module.
+#[allow(unused_imports)]
+#[macro_use]
+extern crate cuda_std;
+
+#[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
+pub mod threads;
+#[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]
+pub mod vector_add;
