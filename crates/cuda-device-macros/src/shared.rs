@@ -32,7 +32,7 @@ pub fn expand(Array { element, length }: &Array) -> TokenStream {
     // instances of a generic function.
     let symbol = format!("shared_{file_word}_{line}_{column}_{{caller}}_{{bytes}}_{{size}}");
     let note = format!("//@array {symbol} {{bytes}} {{size}} {{align}} {line} {column} {file}");
-    let instruction = format!("cvta.shared.u64 {{start}}, {symbol};");
+    let instruction = format!("\tcvta.shared.u64 {{start}}, {symbol};");
     quote! {{
         const {
             let bytes: usize = ::core::mem::size_of::<#element>() * (#length);

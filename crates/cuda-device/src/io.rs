@@ -57,8 +57,8 @@ macro_rules! printable {
 
 printable! {
     Signed: i8, i16, i32, i64, isize => |value| *value as u64;
-    Unsigned: u8, u16, u32, u64 => |value| u64::from(*value);
-    Unsigned: usize => |value| *value as u64;
+    Unsigned: u8, u16, u32, usize => |value| *value as u64;
+    Unsigned: u64 => |value| *value;
     F32: f32 => |value| f64::from(*value).to_bits();
     F64: f64 => |value| value.to_bits();
     Text: bool => |value| if *value { b"true\0".word() } else { b"false\0".word() };

@@ -11,7 +11,7 @@ pub fn dynamic_shared_mem<T>() -> *mut T {
             let start: *mut u8;
             core::arch::asm!(
                 "//@dynamic dynamic_shared {size}",
-                "cvta.shared.u64 {start}, dynamic_shared;",
+                "\tcvta.shared.u64 {start}, dynamic_shared;",
                 start = out(reg64) start,
                 size = const size_of::<T>(),
                 options(pure, nomem, nostack),
@@ -26,7 +26,7 @@ pub fn dynamic_shared_mem<T>() -> *mut T {
 /// `st.shared`. Rust has no address spaces, and a generic access is slower.
 ///
 /// # Safety
-/// `start` is the generic address of a shared array that is aligned to 16 bytes.
+/// `start` is the generic address of a shared array.
 #[cfg(target_os = "cuda")]
 #[doc(hidden)]
 #[inline(always)]
@@ -39,16 +39,16 @@ pub unsafe fn assume_shared<T>(start: *mut u8) -> *mut T {
         safe fn is_shared(pointer: *const u8) -> bool;
     }
 
-    // SAFETY: the caller vouches for both assumptions, and the assembly touches no memory.
+    // SAFETY: the caller vouches for the assumption, and the assembly touches no memory.
     unsafe {
-        // LLVM applies the assumption only to pointers at an offset from the one that it names. So
-        // it names the array's second byte, where no wider element starts.
-        let anchor: *mut u8;
-        asm!("add.s64 {}, {}, 1;", out(reg64) anchor, in(reg64) start, options(pure, nomem, nostack));
-        let shared = is_shared(anchor);
+        let shared = is_shared(start);
         // LLVM drops an assumption about values that have no other use.
-        asm!("// {} {}", in(reg32) u32::from(shared), in(reg64) anchor, options(nomem, nostack));
+        asm!("// {} {}", in(reg32) u32::from(shared), in(reg64) start, options(nomem, nostack));
         assert_unchecked(shared);
-        anchor.sub(1).cast()
+        // It applies the assumption only to pointers at an offset from `start`, so every pointer
+        // gets one: a zero that LLVM cannot see through and the driver's compiler can.
+        let zero: usize;
+        asm!("mov.u64 {}, 0;", out(reg64) zero, options(pure, nomem, nostack));
+        start.add(zero).cast()
     }
 }

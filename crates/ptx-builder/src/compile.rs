@@ -11,8 +11,8 @@ use std::{env, io};
 use crate::error::read;
 use crate::{Error, PtxBuilder, rewrite};
 
-/// The default flags for every crate that is compiled for the GPU.
-pub const RUSTFLAGS: [&str; 3] = [
+/// The flags for every crate that is compiled for the GPU.
+const RUSTFLAGS: [&str; 3] = [
     // Turing. The driver compiles this PTX for any later GPU.
     "-Ctarget-cpu=sm_75",
     // Jump threading copies a barrier into both arms of an `if`, which splits the block between
@@ -76,8 +76,8 @@ impl PtxBuilder {
 
     fn run_cargo(&self, chapter: &str, library: &Path) -> Result<String, Error> {
         let assembly = self.work_file(chapter, "s");
-        let mut rustflags = self.rustflags.clone();
-        rustflags.push(format!("--remap-path-prefix={}=rust", library.display()));
+        let remap = format!("--remap-path-prefix={}=rust", library.display());
+        let rustflags = [&RUSTFLAGS[..], &[&remap]].concat();
 
         let cargo = program("CARGO", "cargo");
         let output = Command::new(&cargo)

@@ -20,7 +20,6 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-pub use compile::RUSTFLAGS;
 pub use error::Error;
 use error::{read, write};
 
@@ -32,8 +31,6 @@ pub struct PtxBuilder {
     pub package: String,
     /// The child cargo's target directory, which also keeps the PTX last compiled.
     pub work: PathBuf,
-    /// The flags for every crate that is compiled for the GPU.
-    pub rustflags: Vec<String>,
     /// Where to look for `rust-src`. `None` asks rustc.
     pub sysroot: Option<PathBuf>,
 }
@@ -49,7 +46,6 @@ impl PtxBuilder {
                 .join("ptx"),
             root,
             package: package.into(),
-            rustflags: RUSTFLAGS.map(String::from).into(),
             sysroot: None,
         }
     }

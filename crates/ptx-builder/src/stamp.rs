@@ -50,7 +50,6 @@ impl PtxBuilder {
             hasher.write(bytes);
         };
         add(chapter.as_bytes());
-        add(self.rustflags.join(" ").as_bytes());
         add(body.as_bytes());
         for input in body.lines().map_while(|line| line.strip_prefix(INPUT)) {
             let path = self.root.join(input);
