@@ -1,5 +1,6 @@
 //! The end of a lesson: the closing table or the JSON object, and the exit status.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -125,13 +126,18 @@ impl Report {
 
 /// An error and its causes, on one line.
 fn explain(error: &Error) -> String {
-    let cause = |cause: &(dyn std::error::Error + 'static)| match cause.downcast_ref::<CudaError>()
-    {
-        Some(code) => format!(
-            "{} (CudaError::{code:?})",
-            code.to_string().trim_matches('"')
-        ),
-        None => cause.to_string().replace(['\r', '\n'], " "),
+    let causes: Vec<String> = error.chain().map(describe).collect();
+    causes.join(": ").replace(['\r', '\n'], " ")
+}
+
+fn describe(cause: &(dyn std::error::Error + 'static)) -> String {
+    let Some(code) = cause.downcast_ref::<CudaError>() else {
+        return cause.to_string();
     };
-    error.chain().map(cause).collect::<Vec<_>>().join(": ")
+    // cust asks the driver for the text, and `to_string` would panic if the driver had none.
+    let mut text = String::new();
+    match fmt::write(&mut text, format_args!("{code}")) {
+        Ok(()) => format!("{} (CudaError::{code:?})", text.trim_matches('"')),
+        Err(_) => format!("CudaError::{code:?}"),
+    }
 }

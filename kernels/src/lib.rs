@@ -13,6 +13,10 @@
 #[macro_use]
 extern crate cuda_std;
 
+#[cfg(any(not(target_os = "cuda"), chapter = "arrays_2d"))]
+pub mod arrays_2d;
+#[cfg(any(not(target_os = "cuda"), chapter = "grid_stride"))]
+pub mod grid_stride;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
 #[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]
