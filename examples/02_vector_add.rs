@@ -27,7 +27,7 @@ struct Args {
     #[arg(long, value_parser = size::<usize>)]
     n: Option<usize>,
     /// Threads in a block
-    #[arg(long, value_parser = size::<u32>, default_value = "256")]
+    #[arg(long, value_parser = size::<u32>, default_value = "512")]
     block: u32,
 }
 
@@ -43,7 +43,7 @@ enum Variant {
     Classic,
     /// Without the bounds guard, 1,024 threads on 1,022 elements
     Unguarded,
-    /// Four f32 for each thread, in 16-byte loads and stores
+    /// Two f32 for each thread, in 8-byte loads and stores
     Tuned,
 }
 
@@ -109,9 +109,9 @@ fn add_on_cpu<T: Copy + Add<Output = T>>(a: &[T], b: &[T]) -> Vec<T> {
 }
 // ANCHOR_END: cpu
 
-type Pair<T> = (Vec<T>, Vec<T>);
+type Inputs<T> = (Vec<T>, Vec<T>);
 
-fn random_pair<T>(lesson: &Lesson<Variant>, n: usize) -> Pair<T>
+fn random_pair<T>(lesson: &Lesson<Variant>, n: usize) -> Inputs<T>
 where
     StandardUniform: Distribution<(T, T)>,
 {
@@ -127,7 +127,7 @@ struct Gpu<'a> {
 
 impl Gpu<'_> {
     /// Adds two vectors of f32 or f64 with the kernel `name`, on at least `threads` threads.
-    fn add<T>(&self, run: &mut Run, name: &str, threads: usize, (a, b): Pair<T>) -> Result<Vec<T>>
+    fn add<T>(&self, run: &mut Run, name: &str, threads: usize, (a, b): Inputs<T>) -> Result<Vec<T>>
     where
         T: DeviceCopy + Pod + Debug + PartialEq + Add<Output = T>,
     {

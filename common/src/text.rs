@@ -31,18 +31,24 @@ pub fn table(labels: usize, rows: impl IntoIterator<Item = Vec<String>>) -> Stri
 
 /// Draws `cell(x, y)` with x across and y down. Of a large matrix it draws the top left corner.
 pub fn matrix<T: Display>(width: usize, height: usize, cell: impl Fn(usize, usize) -> T) -> String {
-    const MOST_COLUMNS: usize = 16;
+    const LINE_WIDTH: usize = 90;
     const MOST_ROWS: usize = 8;
 
-    let columns = 0..width.min(MOST_COLUMNS);
+    let rows = 0..height.min(MOST_ROWS);
+    let mut used = 0;
+    let fits = |&x: &usize| {
+        let widths = rows.clone().map(|y| cell(x, y).to_string().len());
+        used += widths.fold(format!("x={x}").len(), usize::max) + 2;
+        used <= LINE_WIDTH
+    };
+    let columns = 0..(0..width).take_while(fits).count();
     let line = |label: String, cell: &dyn Fn(usize) -> String| {
-        let more = (width > MOST_COLUMNS).then(|| "…".to_string());
+        let more = (width > columns.end).then(|| "…".to_string());
         let cells = columns.clone().map(cell);
         [label].into_iter().chain(cells).chain(more).collect()
     };
     let header = line(String::new(), &|x| format!("x={x}"));
-    let rows =
-        (0..height.min(MOST_ROWS)).map(|y| line(format!("y={y}"), &|x| cell(x, y).to_string()));
+    let rows = rows.map(|y| line(format!("y={y}"), &|x| cell(x, y).to_string()));
     let more = (height > MOST_ROWS).then(|| vec!["…".to_string()]);
     table(1, [header].into_iter().chain(rows).chain(more))
 }
@@ -63,5 +69,6 @@ mod tests {
         let drawn = matrix(1000, 1000, |_, _| 0);
         assert_eq!(drawn.lines().count(), 10);
         assert!(drawn.lines().all(|line| line.ends_with('…')));
+        assert!(drawn.lines().all(|line| line.chars().count() <= 100));
     }
 }
