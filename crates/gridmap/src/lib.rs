@@ -2,6 +2,7 @@
 //! kernels against. The formulas are in `gridmap-model`.
 
 mod error;
+pub mod grid_box;
 pub mod map_file;
 pub mod output;
 pub mod pdbqt;

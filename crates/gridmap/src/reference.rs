@@ -27,8 +27,3 @@ pub fn add_electrostatics(atoms: &[Atom], grid: &Grid, values: &mut [f64]) {
         }
     });
 }
-
-/// How far a value may be from the `reference` value, in kcal/mol. Maps are printed to 0.001.
-pub fn tolerance(reference: f64) -> f64 {
-    0.002 + 1e-4 * reference.abs()
-}
