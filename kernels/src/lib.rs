@@ -7,6 +7,8 @@
 
 #![no_std]
 #![cfg_attr(target_os = "cuda", feature(abi_ptx, asm_experimental_arch))]
+// On the host a dependency links `std`, whose float methods make `GpuFloat` look unused.
+#![cfg_attr(not(target_os = "cuda"), allow(unused_imports))]
 
 // Puts the GPU's `assert!`, `panic!` and `todo!` in place of core's, in every module.
 #[allow(unused_imports)]
@@ -17,6 +19,8 @@ extern crate cuda_std;
 pub mod arrays_2d;
 #[cfg(any(not(target_os = "cuda"), chapter = "grid_stride"))]
 pub mod grid_stride;
+#[cfg(any(not(target_os = "cuda"), chapter = "gridmap"))]
+pub mod gridmap;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
 #[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]

@@ -1,7 +1,7 @@
 //! Distances, and the bins of 1/128 Å at which AutoGrid reads its radial functions.
 
 #[cfg(target_os = "cuda")]
-use cuda_std::GpuFloat;
+use cuda_device::GpuFloat;
 
 pub const BINS_PER_ANGSTROM: f64 = 128.0;
 
@@ -21,25 +21,37 @@ pub fn offset(point: [f64; 3], origin: [f64; 3]) -> [f64; 3] {
 /// The length of a vector, and the bin in which AutoGrid's electrostatics puts it.
 #[inline]
 pub fn length_and_bin([x, y, z]: [f64; 3]) -> (f64, usize) {
-    const ROUNDING: f64 = 8.0 * f64::EPSILON;
     let length = (x * x + y * y + z * z).sqrt();
-    let below = bin(length * (1.0 - ROUNDING));
-    if below == bin(length * (1.0 + ROUNDING)) {
-        return (length, below);
+    let mut ticks = ticks(length);
+    if let 0 | LAST_TICK = ticks % TICKS_PER_BIN {
+        ticks = ticks_on_edge(x, y, z);
     }
-    // On the edge of a bin the last bit decides, so round in the same places as AutoGrid. That
-    // is common around an atom that sits on a point: the usual spacing is exactly 48 bins.
-    (length, bin(hypot(x, hypot(y, z))))
+    // The `%` changes nothing, but spares the caller's table a bounds check.
+    (length, (ticks / TICKS_PER_BIN) as usize % BINS)
 }
 
+/// A length in ticks tells its bin, and whether it is close to the bin's edge.
+const TICKS_PER_BIN: u32 = 1 << 18;
+const LAST_TICK: u32 = TICKS_PER_BIN - 1;
+
 #[inline]
-fn bin(length: f64) -> usize {
-    ((length * BINS_PER_ANGSTROM) as u32).min(BINS as u32 - 1) as usize
+fn ticks(length: f64) -> u32 {
+    const LAST: f64 = (BINS as f64 - 0.5) / BINS_PER_ANGSTROM;
+    let ticks = length.min(LAST) * (BINS_PER_ANGSTROM * TICKS_PER_BIN as f64);
+    // SAFETY: a length is never negative, `min` turns NaN into `LAST`, and that is under 2³¹ ticks.
+    // A saturating `as` would cost a GPU a dozen more instructions.
+    unsafe { ticks.to_int_unchecked() }
+}
+
+/// On the edge of a bin the last bit decides, so this rounds in the same places as AutoGrid. Edges
+/// are common around an atom that sits on a point: the usual spacing is exactly 48 bins.
+#[cold]
+#[inline(never)]
+fn ticks_on_edge(x: f64, y: f64, z: f64) -> u32 {
+    ticks(hypot(x, hypot(y, z)))
 }
 
 /// √(a² + b²) with one rounding. The platform's own `hypot` differs from one system to the next.
-#[cold]
-#[inline]
 fn hypot(a: f64, b: f64) -> f64 {
     let (long, short) = (a.abs().max(b.abs()), a.abs().min(b.abs()));
     if short == 0.0 {

@@ -3,8 +3,9 @@
 //! Water screens a charge more the further away it is. The model divides Coulomb's law by
 //! Mehler and Solmajer's dielectric, a sigmoid that climbs from about 1 to water's 78.4.
 
+use cuda_device::FastMath;
 #[cfg(target_os = "cuda")]
-use cuda_std::GpuFloat;
+use cuda_device::GpuFloat;
 
 use crate::Atom;
 use crate::distance::{BINS, BINS_PER_ANGSTROM, length_and_bin, offset};
@@ -50,24 +51,13 @@ pub fn smooth_potential(charge: f32, distance_squared: f32) -> f32 {
     const SLOPE: f32 = (-RATE * core::f64::consts::LOG2_E) as f32;
     const HALF_BIN: f32 = -SLOPE * (0.5 / BINS_PER_ANGSTROM) as f32;
 
-    let inverse_distance = fast::rsqrt(distance_squared);
-    let decay = fast::exp2((distance_squared * inverse_distance).mul_add(SLOPE, HALF_BIN));
+    let inverse_distance = distance_squared.fast_rsqrt();
+    let distance = distance_squared * inverse_distance;
+    let decay = distance.mul_add(SLOPE, HALF_BIN).fast_exp2();
     // COULOMB / dielectric, written as one fraction.
     let above = decay.mul_add((COULOMB * K) as f32, COULOMB as f32);
     let below = decay.mul_add((A * K) as f32, (A + B) as f32);
-    charge * inverse_distance * above * fast::recip(below)
-}
-
-mod fast {
-    pub fn rsqrt(x: f32) -> f32 {
-        x.sqrt().recip()
-    }
-    pub fn exp2(x: f32) -> f32 {
-        x.exp2()
-    }
-    pub fn recip(x: f32) -> f32 {
-        x.recip()
-    }
+    charge * inverse_distance * above * below.fast_recip()
 }
 
 #[cfg(test)]

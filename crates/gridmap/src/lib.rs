@@ -9,5 +9,5 @@ pub mod pdbqt;
 pub mod reference;
 pub mod slice;
 
-pub use error::FileError;
+pub use error::{BoxError, FileError};
 pub use gridmap_model::{Atom, Grid};

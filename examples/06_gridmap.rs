@@ -1,0 +1,197 @@
+//! Lesson 6: a padded 3D grid, page-locked memory and a stream.
+//!
+//!     cargo run --example 06_gridmap
+//!     cargo run --example 06_gridmap -- --receptor my.pdbqt --points 61 --center 30,6,15 --out maps
+//!
+//! Computes the electrostatic map of a molecule, checks it against the CPU and draws a slice.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Instant;
+
+use common::GridMap;
+use common::prelude::*;
+use cust::memory::DeviceBox;
+use cust::prelude::*;
+use gridmap::slice::Slice;
+use gridmap::{Grid, grid_box, map_file, output, pdbqt, reference};
+use gridmap_model::electrostatics::dielectric_table;
+use kernels::gridmap::BRICK;
+
+/// Lesson 6: a padded 3D grid, page-locked memory and a stream
+#[derive(Parser)]
+struct Args {
+    /// A molecule in PDBQT format [default: a small peptide]
+    #[arg(long, value_name = "FILE")]
+    receptor: Option<PathBuf>,
+
+    /// Points along each axis, up to 1025. The centre is a point, so an even count grows by one:
+    /// 60 and 61 both give the box of AutoGrid's `npts 60`
+    #[arg(long, value_name = "N|X,Y,Z", default_value = "63,47,47", value_parser = one_or_three)]
+    points: [u32; 3],
+
+    /// Distance between points, in Å
+    #[arg(long, default_value_t = 0.375)]
+    spacing: f64,
+
+    /// Centre of the box, in Å [default: the mean of the atoms]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = three::<f64>)]
+    center: Option<[f64; 3]>,
+
+    /// Write the last variant's map to DIR/RECEPTOR.e.map, and its slice to DIR/RECEPTOR.e.png
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Variant {
+    /// A thread for each point sums every atom
+    Plain,
+    /// Far atoms are summed at an eighth of the points, and interpolated
+    Tuned,
+}
+
+/// In kcal/mol. Map files hold three decimals.
+const TOLERANCE: Tolerance = Tolerance {
+    absolute: 0.002,
+    relative: 1e-4,
+};
+
+fn main() -> ExitCode {
+    common::run("06_gridmap", lesson)
+}
+
+fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
+    let receptor = args
+        .receptor
+        .as_deref()
+        .unwrap_or(Path::new("peptide.pdbqt"));
+    let atoms = match args.receptor {
+        Some(_) => pdbqt::read(receptor)?,
+        None => pdbqt::parse(include_str!("data/peptide.pdbqt"), receptor)?,
+    };
+    let center = args.center.unwrap_or(grid_box::mean_position(&atoms));
+    let grid = grid_box::new(args.points, args.spacing, center)?;
+    let atoms: Vec<_> = atoms.iter().map(|atom| grid.centered(atom)).collect();
+
+    let _context = cust::quick_init()?;
+    let module = Module::from_ptx(ptx::GRIDMAP, &[])?;
+    let stream = Stream::new(StreamFlags::DEFAULT, None)?;
+
+    let points = Shape::new(grid.points[0], grid.points[1], grid.points[2]);
+    let brick = Shape::new(BRICK, BRICK, BRICK);
+    let padded = GridMap::pad(points, brick)?;
+    // The host keeps the staging buffer and three f64 arrays: the map, its start and the reference.
+    let each = BytesEach {
+        device: 4,
+        host: 4 + 3 * 8,
+    };
+    lesson.device.require_memory(padded.count(), each)?;
+    let mut map = GridMap::new(points, brick)?;
+    println!("{}: {} atoms", receptor.display(), commas(atoms.len()));
+    println!(
+        "{points} points, {} Å apart, padded to {padded} on the device",
+        grid.spacing
+    );
+
+    // The kernel adds to what it finds. To show that, the CPU does the first atom of several.
+    let (first, others) = atoms.split_at(usize::from(atoms.len() > 1));
+    let mut start = vec![0.0; points.count()];
+    reference::add_electrostatics(first, &grid, &mut start);
+    let mut expected = start.clone();
+    let clock = Instant::now();
+    reference::add_electrostatics(others, &grid, &mut expected);
+    println!("The CPU reference took {:.1?}", clock.elapsed());
+
+    let work = Work::Items((points.count() * others.len()) as u64, "pairs");
+    let others = DeviceBuffer::from_slice(others)?;
+    let dielectric = DeviceBox::new(&dielectric_table())?;
+
+    lesson.each_variant(|variant, run| {
+        // ANCHOR: launch
+        let (name, threads) = match variant {
+            Variant::Plain => ("add_electrostatics", brick),
+            Variant::Tuned => ("add_electrostatics_tuned", Shape::new(BRICK, BRICK, 1)),
+        };
+        let kernel = module.get_function(name)?;
+        let (blocks, on_device) = (map.blocks(), map.as_device_ptr());
+        // SAFETY: each block covers one brick, the map is padded to whole bricks, and the buffers
+        // outlive the kernel.
+        let add_atoms = || unsafe {
+            launch!(kernel<<<blocks, threads, 0, stream>>>(
+                others.as_device_ptr(), others.len(), dielectric.as_device_ptr(), grid, on_device
+            ))
+        };
+        // ANCHOR_END: launch
+
+        run.measure("round trip", work, &stream, || {
+            // ANCHOR: round_trip
+            map.values_mut()?.copy_from_slice(&start);
+            // These three only join the stream's queue. The device takes them in order.
+            map.upload(&stream)?;
+            add_atoms()?;
+            map.download(&stream)
+            // ANCHOR_END: round_trip
+        })?;
+        // ANCHOR: check
+        let values = map.values()?; // waits for the download
+        run.check_close("map", values, &expected, TOLERANCE);
+        // ANCHOR_END: check
+        let errors = values
+            .iter()
+            .zip(&expected)
+            .map(|(got, want)| (got - want).abs());
+        let largest_error = errors.fold(0.0, f64::max);
+        println!("The largest error is {largest_error:.6} kcal/mol");
+        run.note("largest_error", largest_error);
+
+        // The simulator's counts above are already the kernel's alone.
+        if lesson.device.pick(true, false) {
+            run.measure("kernel alone", work, &stream, add_atoms)?;
+        }
+        Ok(())
+    })?;
+
+    let values = map.values()?;
+    anstream::println!("\n{}", Slice::through_center(&grid, values).to_text());
+    match args.out {
+        Some(directory) => save(&directory, receptor, &grid, values),
+        None => Ok(()),
+    }
+}
+
+fn save(directory: &Path, receptor: &Path, grid: &Grid, values: &[f64]) -> Result<()> {
+    let stem = receptor.file_stem().unwrap_or_default().display();
+    let names = map_file::Names {
+        parameter_file: &format!("{stem}.gpf"),
+        data_file: &format!("{stem}.maps.fld"),
+        receptor: &receptor.to_string_lossy(),
+    };
+    let [map, png] = ["map", "png"].map(|kind| directory.join(format!("{stem}.e.{kind}")));
+    output::write(&map, &[receptor], |out| {
+        map_file::write(out, &names, grid, values)
+    })?;
+    let slice = Slice::through_center(grid, values);
+    output::write(&png, &[receptor], |out| slice.write_png(out))?;
+    println!("Wrote {} and {}", map.display(), png.display());
+    Ok(())
+}
+
+fn three<T: FromStr<Err: Display>>(text: &str) -> Result<[T; 3], String> {
+    let numbers = text
+        .split([',', 'x', ' '])
+        .filter(|it| !it.is_empty())
+        .map(str::parse);
+    let numbers: Result<Vec<T>, T::Err> = numbers.collect();
+    let numbers = numbers.map_err(|error| error.to_string())?;
+    numbers
+        .try_into()
+        .or(Err("expected three numbers, as in 10,20,30".into()))
+}
+
+fn one_or_three(text: &str) -> Result<[u32; 3], String> {
+    text.parse()
+        .map(|count| [count; 3])
+        .or_else(|_| three(text))
+}
