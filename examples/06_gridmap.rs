@@ -8,7 +8,6 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::time::Instant;
 
 use common::GridMap;
 use common::prelude::*;
@@ -100,9 +99,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let mut start = vec![0.0; points.count()];
     reference::add_electrostatics(first, &grid, &mut start);
     let mut expected = start.clone();
-    let clock = Instant::now();
     reference::add_electrostatics(others, &grid, &mut expected);
-    println!("The CPU reference took {:.1?}", clock.elapsed());
 
     let work = Work::Items((points.count() * others.len()) as u64, "pairs");
     let others = DeviceBuffer::from_slice(others)?;
@@ -143,7 +140,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
             .zip(&expected)
             .map(|(got, want)| (got - want).abs());
         let largest_error = errors.fold(0.0, f64::max);
-        println!("The largest error is {largest_error:.6} kcal/mol");
+        println!("The largest error is {largest_error:.5} kcal/mol");
         run.note("largest_error", largest_error);
 
         // The simulator's counts above are already the kernel's alone.

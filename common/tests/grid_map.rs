@@ -47,7 +47,7 @@ fn fill_on_device(map: &GridMap, value: f32, stream: &Stream) -> CudaResult<()> 
 fn delay(stream: &Stream) -> CudaResult<Arc<AtomicBool>> {
     let passed = Arc::new(AtomicBool::new(false));
     let flag = passed.clone();
-    stream.add_callback(Box::new(move |_| {
+    stream.add_callback(Box::new(move || {
         std::thread::sleep(Duration::from_millis(20));
         flag.store(true, Ordering::SeqCst);
     }))?;
