@@ -1,0 +1,8 @@
+//! The checks that run beside a kernel, and the faults that they find.
+
+pub mod fault;
+pub mod knowledge;
+pub mod order;
+pub mod shadow;
+pub mod streams;
+pub mod taint;

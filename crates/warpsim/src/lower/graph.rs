@@ -1,0 +1,90 @@
+//! A function's basic blocks, and the ways between them.
+
+use std::ops::Range;
+
+use crate::ir::{Instruction, Op, Pc};
+
+pub struct Graph {
+    /// In the order of the text. The function starts at the first.
+    pub blocks: Vec<Block>,
+}
+
+pub struct Block {
+    pub code: Range<usize>,
+    /// Whether its last instruction may go on to the next block of the text.
+    pub falls_through: bool,
+    pub successors: Vec<usize>,
+    pub predecessors: Vec<usize>,
+}
+
+/// The places that an op may jump to.
+pub fn targets(op: &mut Op) -> &mut [Pc] {
+    match op {
+        Op::Jump(target) | Op::Repeat(target) => std::slice::from_mut(target),
+        Op::Switch(targets) => targets,
+        _ => &mut [],
+    }
+}
+
+fn ends_block(op: &Op) -> bool {
+    matches!(op, Op::Jump(_) | Op::Switch(_) | Op::Return | Op::Exit | Op::Trap)
+}
+
+impl Graph {
+    /// Splits `code`, which ends in a return, and turns its targets from labels into block numbers.
+    pub fn new(code: &mut [Instruction], label_positions: &[usize]) -> Self {
+        let mut starts = vec![0];
+        for (at, instruction) in code.iter_mut().enumerate() {
+            starts.extend(ends_block(&instruction.op).then_some(at + 1));
+            starts.extend(
+                targets(&mut instruction.op).iter().map(|&label| label_positions[label as usize]),
+            );
+        }
+        starts.sort_unstable();
+        starts.dedup();
+
+        let mut blocks = Vec::new();
+        for (number, bounds) in starts.windows(2).enumerate() {
+            let last = &mut code[bounds[1] - 1];
+            let falls_through = last.guard.is_some() || !ends_block(&last.op);
+            let mut successors = Vec::new();
+            for target in targets(&mut last.op) {
+                successors.push(
+                    starts.partition_point(|&start| start < label_positions[*target as usize]),
+                );
+                *target = successors[successors.len() - 1] as Pc;
+            }
+            successors.extend(falls_through.then_some(number + 1));
+            blocks.push(Block {
+                code: bounds[0]..bounds[1],
+                falls_through,
+                successors,
+                predecessors: Vec::new(),
+            });
+        }
+        for number in 0..blocks.len() {
+            blocks[number]
+                .successors
+                .clone()
+                .into_iter()
+                .for_each(|successor| blocks[successor].predecessors.push(number));
+        }
+        Self { blocks }
+    }
+
+    /// Which blocks can be reached from `starts` by `neighbours`, through `allowed` blocks only.
+    pub fn reach(
+        &self,
+        starts: &[usize],
+        neighbours: fn(&Block) -> &[usize],
+        allowed: &dyn Fn(usize) -> bool,
+    ) -> Vec<bool> {
+        let (mut reached, mut pending) = (vec![false; self.blocks.len()], starts.to_vec());
+        while let Some(block) = pending.pop() {
+            if allowed(block) && !std::mem::replace(&mut reached[block], true) {
+                pending.extend(neighbours(&self.blocks[block]));
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,123 @@
+//! Global memory: allocations, and finding the one that an address is in.
+
+pub mod address;
+mod region;
+mod rows;
+
+use std::ops::Range;
+
+pub use address::Buffer;
+pub use region::{Region, state};
+pub use rows::Rows;
+
+use crate::ptx::Label;
+use crate::{Error, GPU};
+
+#[derive(Default)]
+pub struct Memory {
+    /// Addresses are never used twice, so a freed allocation stays here to be recognised.
+    allocations: Vec<Slot>,
+    used_bytes: usize,
+}
+
+enum Slot {
+    Live(Box<Allocation>),
+    Freed,
+}
+
+#[derive(Default)]
+pub struct Allocation {
+    pub region: Region,
+    /// The name of a module's variable. Other allocations are named by the arguments of a launch.
+    pub label: Option<Label>,
+    pub is_constant: bool,
+    /// The bytes from one row to the next, if it was allocated as rows.
+    pub pitch: Option<usize>,
+}
+
+impl Memory {
+    pub fn allocate(&mut self, bytes: usize) -> Result<(u64, &mut Allocation), Error> {
+        let index = self.allocations.len();
+        if bytes > self.free_bytes() || index == address::MAX_ALLOCATIONS {
+            return Err(Error::OutOfMemory);
+        }
+        self.used_bytes += bytes;
+        self.allocations.push(Slot::Live(Box::new(Allocation {
+            region: Region::new(bytes),
+            ..Allocation::default()
+        })));
+        Ok((Buffer::Global(index).start(), self.get_mut(index).expect("it was just added")))
+    }
+
+    pub fn free(&mut self, address: u64) -> Result<(), Error> {
+        let (index, range) = self.locate(address..address)?;
+        if range.start != 0 {
+            return Err(Error::InvalidValue(format!(
+                "the pointer to free is {} bytes into its allocation",
+                range.start
+            )));
+        }
+        self.used_bytes -= self[index].bytes.len();
+        self.allocations[index] = Slot::Freed;
+        Ok(())
+    }
+
+    pub fn free_bytes(&self) -> usize {
+        GPU.memory_bytes - self.used_bytes
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&Allocation> {
+        let Slot::Live(allocation) = self.allocations.get(index)? else { return None };
+        Some(allocation)
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: usize) -> Option<&mut Allocation> {
+        let Slot::Live(allocation) = self.allocations.get_mut(index)? else { return None };
+        Some(allocation)
+    }
+
+    pub fn was_freed(&self, index: usize) -> bool {
+        matches!(self.allocations.get(index), Some(Slot::Freed))
+    }
+
+    /// The allocation that holds all of `addresses`, and their offsets in it.
+    pub fn locate(&self, addresses: Range<u64>) -> Result<(usize, Range<usize>), Error> {
+        let refuse = |why: &str| Err(Error::InvalidValue(format!("{:#x} {why}", addresses.start)));
+        let buffer @ Buffer::Global(index) = Buffer::of(addresses.start) else {
+            return refuse("is not a device pointer");
+        };
+        let Some(allocation) = self.get(index) else {
+            return refuse(if self.was_freed(index) {
+                "points into freed memory"
+            } else {
+                "is not a device pointer"
+            });
+        };
+        let [start, end] = [addresses.start, addresses.end]
+            .map(|address| i128::from(address) - i128::from(buffer.start()));
+        let size = allocation.region.bytes.len();
+        if start < 0 || end > size as i128 {
+            return Err(Error::InvalidValue(format!(
+                "bytes {start}..{end} are not all in an allocation of {size} bytes"
+            )));
+        }
+        Ok((index, start as usize..end as usize))
+    }
+}
+
+/// The region of an allocation that [`Memory::locate`] found.
+impl std::ops::Index<usize> for Memory {
+    type Output = Region;
+
+    fn index(&self, index: usize) -> &Region {
+        &self.get(index).expect("the allocation is live").region
+    }
+}
+
+impl std::ops::IndexMut<usize> for Memory {
+    fn index_mut(&mut self, index: usize) -> &mut Region {
+        &mut self.get_mut(index).expect("the allocation is live").region
+    }
+}
