@@ -1,336 +1,307 @@
 //! The one table of `cu*` functions.
-#![allow(non_snake_case, clippy::too_many_arguments)]
+//!
+//! A line gives a function's C signature and, after `=>`, what the simulator does for it. With
+//! nothing after it, the function works only on NVIDIA's driver.
 
-use std::ffi::{c_char, c_int, c_uchar, c_uint, c_ulonglong, c_ushort, c_void};
+use std::ffi::{c_char, c_void};
 use std::sync::OnceLock;
 
 use cust_raw::*;
 
 use crate::select::{Backend, backend};
+use crate::sim::copy::Mode::{Async, Sync};
+use crate::sim::copy::{anywhere, on_device};
+use crate::sim::failure::{self, Failure};
+use crate::sim::ffi::{Handle, In, Out, Text, set_pair, store_text};
+use crate::sim::{context, device, driver, stream};
+
+/// A pointer or handle that is only passed along.
+type Opaque = *mut c_void;
 
 macro_rules! entry_points {
-    ($($name:ident($($argument:ident: $type:ty),*);)*) => {$(
+    (|$sim:ident| $($name:ident($($argument:ident: $type:ty),*) $(=> $simulated:expr)?;)*) => {$(
+        /// Returns a plain number, since a new driver has codes that `CUresult` lacks.
         #[unsafe(no_mangle)]
+        #[allow(unused_variables)]
         unsafe extern "C" fn $name($($argument: $type),*) -> u32 {
             type Function = unsafe extern "C" fn($($type),*) -> u32;
             static FUNCTION: OnceLock<Option<Function>> = OnceLock::new();
-            match backend() {
-                // SAFETY: the table gives the C signature, and the caller keeps the driver's rules.
-                Some(Backend::Nvidia(driver)) => unsafe {
-                    match FUNCTION.get_or_init(|| driver.function(stringify!($name))) {
-                        Some(function) => function($($argument),*),
-                        None => CUresult::CUDA_ERROR_NOT_SUPPORTED as u32,
-                    }
-                },
-                Some(Backend::Sim { .. }) => CUresult::CUDA_ERROR_NOT_SUPPORTED as u32,
-                None => CUresult::CUDA_ERROR_NO_DEVICE as u32,
+
+            let name = stringify!($name);
+            let Some(Backend::Nvidia(nvidia)) = backend() else {
+                return driver::call(name, &mut |$sim| or_unsupported!($($simulated)?)) as u32;
+            };
+            // SAFETY: the table gives the C signature, and the caller keeps the driver's rules.
+            unsafe {
+                match FUNCTION.get_or_init(|| nvidia.function(name)) {
+                    Some(function) => function($($argument),*),
+                    None => CUresult::CUDA_ERROR_NOT_SUPPORTED as u32,
+                }
             }
         }
     )*};
 }
 
-entry_points! {
-    cuGetErrorString(error: CUresult, pStr: *mut *const c_char);
-    cuGetErrorName(error: CUresult, pStr: *mut *const c_char);
-    cuInit(Flags: c_uint);
-    cuDriverGetVersion(driverVersion: *mut c_int);
-    cuDeviceGet(device: *mut CUdevice, ordinal: c_int);
-    cuDeviceGetCount(count: *mut c_int);
-    cuDeviceGetName(name: *mut c_char, len: c_int, dev: CUdevice);
-    cuDeviceGetUuid(uuid: *mut CUuuid, dev: CUdevice);
-    cuDeviceGetUuid_v2(uuid: *mut CUuuid, dev: CUdevice);
-    cuDeviceGetLuid(luid: *mut c_char, deviceNodeMask: *mut c_uint, dev: CUdevice);
-    cuDeviceTotalMem_v2(bytes: *mut usize, dev: CUdevice);
-    cuDeviceGetTexture1DLinearMaxWidth(maxWidthInElements: *mut usize, format: CUarray_format, numChannels: c_uint, dev: CUdevice);
-    cuDeviceGetAttribute(pi: *mut c_int, attrib: CUdevice_attribute, dev: CUdevice);
-    cuDeviceGetNvSciSyncAttributes(nvSciSyncAttrList: *mut c_void, dev: CUdevice, flags: c_int);
-    cuDeviceSetMemPool(dev: CUdevice, pool: CUmemoryPool);
-    cuDeviceGetMemPool(pool: *mut CUmemoryPool, dev: CUdevice);
-    cuDeviceGetDefaultMemPool(pool_out: *mut CUmemoryPool, dev: CUdevice);
-    cuFlushGPUDirectRDMAWrites(target: CUflushGPUDirectRDMAWritesTarget, scope: CUflushGPUDirectRDMAWritesScope);
-    cuDeviceGetProperties(prop: *mut CUdevprop, dev: CUdevice);
-    cuDeviceComputeCapability(major: *mut c_int, minor: *mut c_int, dev: CUdevice);
-    cuDevicePrimaryCtxRetain(pctx: *mut CUcontext, dev: CUdevice);
-    cuDevicePrimaryCtxRelease_v2(dev: CUdevice);
-    cuDevicePrimaryCtxSetFlags_v2(dev: CUdevice, flags: c_uint);
-    cuDevicePrimaryCtxGetState(dev: CUdevice, flags: *mut c_uint, active: *mut c_int);
-    cuDevicePrimaryCtxReset_v2(dev: CUdevice);
-    cuDeviceGetExecAffinitySupport(pi: *mut c_int, type_: CUexecAffinityType, dev: CUdevice);
-    cuCtxCreate_v2(pctx: *mut CUcontext, flags: c_uint, dev: CUdevice);
-    cuCtxCreate_v3(pctx: *mut CUcontext, paramsArray: *mut CUexecAffinityParam, numParams: c_int, flags: c_uint, dev: CUdevice);
-    cuCtxDestroy_v2(ctx: CUcontext);
-    cuCtxPushCurrent_v2(ctx: CUcontext);
-    cuCtxPopCurrent_v2(pctx: *mut CUcontext);
-    cuCtxSetCurrent(ctx: CUcontext);
-    cuCtxGetCurrent(pctx: *mut CUcontext);
-    cuCtxGetDevice(device: *mut CUdevice);
-    cuCtxGetFlags(flags: *mut c_uint);
-    cuCtxSynchronize();
-    cuCtxSetLimit(limit: CUlimit, value: usize);
-    cuCtxGetLimit(pvalue: *mut usize, limit: CUlimit);
-    cuCtxGetCacheConfig(pconfig: *mut CUfunc_cache);
-    cuCtxSetCacheConfig(config: CUfunc_cache);
-    cuCtxGetSharedMemConfig(pConfig: *mut CUsharedconfig);
-    cuCtxSetSharedMemConfig(config: CUsharedconfig);
-    cuCtxGetApiVersion(ctx: CUcontext, version: *mut c_uint);
-    cuCtxGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int);
+macro_rules! or_unsupported {
+    () => {
+        Err(Failure::unsupported("this function"))
+    };
+    ($simulated:expr) => {
+        $simulated
+    };
+}
+
+entry_points! { |sim|
+    // The driver and the device
+    cuInit(flags: u32) => sim.init(flags);
+    cuDriverGetVersion(out: Out<i32>) => out.set(device::DRIVER_VERSION);
+    cuGetErrorName(code: CUresult, out: Out<*const c_char>) => failure::error_name(out, code);
+    cuGetErrorString(code: CUresult, out: Out<*const c_char>) => failure::error_string(out, code);
+    cuDeviceGetCount(out: Out<i32>) => out.set(1);
+    cuDeviceGet(out: Out<i32>, gpu: i32) => device::check(gpu).and_then(|()| out.set(gpu));
+    cuDeviceGetName(out: Opaque, size: i32, gpu: i32)
+        // SAFETY: the caller gives a buffer of `size` bytes.
+        => unsafe { store_text(out, size.max(0) as usize, device::name(gpu)?).map(drop) };
+    cuDeviceGetUuid(out: Out<[u8; 16]>, gpu: i32) => out.set(device::uuid(gpu)?);
+    cuDeviceGetUuid_v2(out: Out<[u8; 16]>, gpu: i32) => out.set(device::uuid(gpu)?);
+    cuDeviceTotalMem_v2(out: Out<usize>, gpu: i32) => out.set(device::total_memory(gpu)?);
+    cuDeviceGetAttribute(out: Out<i32>, which: CUdevice_attribute, gpu: i32)
+        => out.set(device::attribute(gpu, which)?);
+    cuDeviceComputeCapability(major: Out<i32>, minor: Out<i32>, gpu: i32)
+        => set_pair(major, minor, device::capability(gpu)?);
+    cuProfilerStart() => Ok(());
+    cuProfilerStop() => Ok(());
+
+    // Contexts
+    cuDevicePrimaryCtxRetain(out: Out<Handle>, gpu: i32) => out.set(sim.retain_primary(gpu)?);
+    cuDevicePrimaryCtxRelease_v2(gpu: i32) => sim.release_primary(gpu);
+    cuDevicePrimaryCtxReset_v2(gpu: i32) => sim.reset_primary(gpu);
+    cuDevicePrimaryCtxSetFlags_v2(gpu: i32, flags: u32) => sim.set_primary_flags(gpu, flags);
+    cuDevicePrimaryCtxGetState(gpu: i32, flags: Out<u32>, active: Out<i32>)
+        => set_pair(flags, active, sim.primary_state(gpu)?);
+    cuCtxCreate_v2(out: Out<Handle>, flags: u32, gpu: i32)
+        => out.set(sim.create_context(flags, gpu)?);
+    cuCtxDestroy_v2(context: Handle) => sim.destroy_context(context);
+    cuCtxPushCurrent_v2(context: Handle) => sim.push_context(context);
+    cuCtxPopCurrent_v2(out: Out<Handle>) => context::pop().map(|popped| drop(out.set(popped)));
+    cuCtxSetCurrent(context: Handle) => sim.set_context(context);
+    cuCtxGetCurrent(out: Out<Handle>) => out.set(context::top());
+    cuCtxGetDevice(out: Out<i32>) => sim.context().and_then(|_| out.set(0));
+    cuCtxGetFlags(out: Out<u32>) => out.set(sim.context()?.flags);
+    cuCtxGetApiVersion(context: Handle, out: Out<u32>) => out.set(sim.api_version(context)?);
+    cuCtxGetLimit(out: Out<usize>, which: CUlimit) => out.set(*sim.context()?.limit(which)?);
+    cuCtxSetLimit(which: CUlimit, value: usize)
+        => sim.context()?.limit(which).map(|limit| *limit = value);
+    cuCtxGetCacheConfig(out: Out<CUfunc_cache>) => out.set(sim.context()?.cache_config);
+    cuCtxSetCacheConfig(config: CUfunc_cache) => sim.context().map(|it| it.cache_config = config);
+    cuCtxGetSharedMemConfig(out: Out<CUsharedconfig>) => out.set(sim.context()?.shared_config);
+    cuCtxSetSharedMemConfig(config: CUsharedconfig)
+        => sim.context().map(|it| it.shared_config = config);
+    cuCtxGetStreamPriorityRange(least: Out<i32>, greatest: Out<i32>)
+        => sim.context().and_then(|_| set_pair(least, greatest, stream::PRIORITIES));
+    cuCtxSynchronize() => sim.synchronize_current();
+
+    // Modules and functions
+    cuModuleLoad(out: Out<Handle>, path: Text) => out.set(sim.load_file(&path.get()?)?);
+    cuModuleLoadData(out: Out<Handle>, image: Text) => out.set(sim.load(&image.get()?)?);
+    cuModuleLoadFatBinary(out: Out<Handle>, image: Text) => out.set(sim.load(&image.get()?)?);
+    cuModuleLoadDataEx(out: Out<Handle>, image: Text, count: u32, options: *const CUjit_option, values: *mut Opaque)
+        // SAFETY: the caller keeps this function's rules.
+        => unsafe { out.set(sim.load_with_options(&image.get()?, count, options, values)?) };
+    cuModuleUnload(module: Handle) => sim.unload(module);
+    cuModuleGetFunction(out: Out<Handle>, module: Handle, name: Text)
+        => out.set(sim.find_function(module, &name.get()?)?);
+    cuModuleGetGlobal_v2(address: Out<u64>, bytes: Out<usize>, module: Handle, name: Text)
+        => set_pair(address, bytes, sim.global(module, &name.get()?)?);
+    cuFuncGetAttribute(out: Out<i32>, which: CUfunction_attribute, function: Handle)
+        => out.set(sim.function_attribute(function, which)?);
+    cuFuncSetAttribute(function: Handle, which: CUfunction_attribute, value: i32)
+        => sim.set_function_attribute(function, which, value);
+    cuFuncSetCacheConfig(function: Handle, config: CUfunc_cache)
+        => sim.function(function).map(drop);
+    cuFuncSetSharedMemConfig(function: Handle, config: CUsharedconfig)
+        => sim.function(function).map(drop);
+    cuOccupancyMaxActiveBlocksPerMultiprocessor(out: Out<i32>, function: Handle, threads: i32, shared: usize)
+        => out.set(sim.active_blocks(function, threads, shared)?);
+    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(out: Out<i32>, function: Handle, threads: i32, shared: usize, flags: u32)
+        => out.set(sim.active_blocks(function, threads, shared)?);
+    cuOccupancyMaxPotentialBlockSize(grid: Out<i32>, block: Out<i32>, function: Handle, shared_for: CUoccupancyB2DSize, shared: usize, limit: i32)
+        => set_pair(grid, block, sim.best_block_size(function, shared_for, shared, limit)?);
+    cuOccupancyMaxPotentialBlockSizeWithFlags(grid: Out<i32>, block: Out<i32>, function: Handle, shared_for: CUoccupancyB2DSize, shared: usize, limit: i32, flags: u32)
+        => set_pair(grid, block, sim.best_block_size(function, shared_for, shared, limit)?);
+    cuOccupancyAvailableDynamicSMemPerBlock(out: Out<usize>, function: Handle, blocks: i32, threads: i32)
+        => out.set(sim.spare_shared_bytes(function, blocks, threads)?);
+    cuLaunchKernel(function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32, stream: Handle, each: *const *const u8, extra: *const *const c_void)
+        // SAFETY: the caller keeps this function's rules.
+        => unsafe { sim.launch(function, ([gx, gy, gz], [bx, by, bz], shared), stream, each, extra) };
+
+    // Memory. Host addresses are `u64` like device addresses, since the two share one space.
+    cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>)
+        => set_pair(free, total, sim.memory_info()?);
+    cuMemAlloc_v2(out: Out<u64>, bytes: usize) => out.set(sim.allocate(bytes)?);
+    cuMemAllocAsync(out: Out<u64>, bytes: usize, stream: Handle)
+        => out.set(sim.allocate_async(bytes, stream)?);
+    cuMemAllocPitch_v2(address: Out<u64>, pitch: Out<usize>, width: usize, height: usize, element: u32)
+        => set_pair(address, pitch, sim.allocate_pitched(width, height, element)?);
+    cuMemFree_v2(address: u64) => sim.free(address);
+    cuMemFreeAsync(address: u64, stream: Handle) => sim.free_async(address, stream);
+    cuMemAllocHost_v2(out: Out<u64>, bytes: usize) => out.set(sim.allocate_pinned(bytes, 0)?);
+    cuMemHostAlloc(out: Out<u64>, bytes: usize, flags: u32)
+        => out.set(sim.allocate_pinned(bytes, flags)?);
+    cuMemFreeHost(address: u64) => sim.free_pinned(address);
+    cuMemHostRegister_v2(address: u64, bytes: usize, flags: u32)
+        => sim.register(address, bytes, flags);
+    cuMemHostUnregister(address: u64) => sim.unregister(address);
+    cuMemHostGetFlags(out: Out<u32>, address: u64) => out.set(sim.pinned_flags(address)?);
+    cuMemGetAddressRange_v2(start: Out<u64>, bytes: Out<usize>, address: u64)
+        => set_pair(start, bytes, sim.address_range(address)?);
+    cuPointerGetAttribute(out: Out<()>, which: CUpointer_attribute, address: u64)
+        => sim.pointer_attribute(out, which, address);
+
+    // Copies and memsets
+    cuMemcpy(to: u64, from: u64, bytes: usize)
+        => sim.copy_1d(anywhere(to), anywhere(from), bytes, Sync);
+    cuMemcpyAsync(to: u64, from: u64, bytes: usize, stream: Handle)
+        => sim.copy_1d(anywhere(to), anywhere(from), bytes, Async(stream));
+    cuMemcpyHtoD_v2(to: u64, from: u64, bytes: usize)
+        => sim.copy_1d(on_device(to), anywhere(from), bytes, Sync);
+    cuMemcpyHtoDAsync_v2(to: u64, from: u64, bytes: usize, stream: Handle)
+        => sim.copy_1d(on_device(to), anywhere(from), bytes, Async(stream));
+    cuMemcpyDtoH_v2(to: u64, from: u64, bytes: usize)
+        => sim.copy_1d(anywhere(to), on_device(from), bytes, Sync);
+    cuMemcpyDtoHAsync_v2(to: u64, from: u64, bytes: usize, stream: Handle)
+        => sim.copy_1d(anywhere(to), on_device(from), bytes, Async(stream));
+    cuMemcpyDtoD_v2(to: u64, from: u64, bytes: usize)
+        => sim.copy_1d(on_device(to), on_device(from), bytes, Sync);
+    cuMemcpyDtoDAsync_v2(to: u64, from: u64, bytes: usize, stream: Handle)
+        => sim.copy_1d(on_device(to), on_device(from), bytes, Async(stream));
+    cuMemcpy2DUnaligned_v2(copy: In<CUDA_MEMCPY2D>) => sim.copy_2d(copy.get()?, Sync);
+    cuMemcpy2D_v2(copy: In<CUDA_MEMCPY2D>) => sim.copy_2d(copy.get()?, Sync);
+    cuMemcpy2DAsync_v2(copy: In<CUDA_MEMCPY2D>, stream: Handle)
+        => sim.copy_2d(copy.get()?, Async(stream));
+    cuMemcpy3D_v2(copy: In<CUDA_MEMCPY3D>) => sim.copy_3d(copy.get()?, Sync);
+    cuMemcpy3DAsync_v2(copy: In<CUDA_MEMCPY3D>, stream: Handle)
+        => sim.copy_3d(copy.get()?, Async(stream));
+    cuMemsetD8_v2(to: u64, value: u8, count: usize)
+        => sim.fill(to, &value.to_le_bytes(), [count, 1], 0, Sync);
+    cuMemsetD2D8_v2(to: u64, pitch: usize, value: u8, width: usize, height: usize)
+        => sim.fill(to, &value.to_le_bytes(), [width, height], pitch, Sync);
+    cuMemsetD8Async(to: u64, value: u8, count: usize, stream: Handle)
+        => sim.fill(to, &value.to_le_bytes(), [count, 1], 0, Async(stream));
+    cuMemsetD2D8Async(to: u64, pitch: usize, value: u8, width: usize, height: usize, stream: Handle)
+        => sim.fill(to, &value.to_le_bytes(), [width, height], pitch, Async(stream));
+    cuMemsetD16_v2(to: u64, value: u16, count: usize)
+        => sim.fill(to, &value.to_le_bytes(), [count, 1], 0, Sync);
+    cuMemsetD2D16_v2(to: u64, pitch: usize, value: u16, width: usize, height: usize)
+        => sim.fill(to, &value.to_le_bytes(), [width, height], pitch, Sync);
+    cuMemsetD16Async(to: u64, value: u16, count: usize, stream: Handle)
+        => sim.fill(to, &value.to_le_bytes(), [count, 1], 0, Async(stream));
+    cuMemsetD2D16Async(to: u64, pitch: usize, value: u16, width: usize, height: usize, stream: Handle)
+        => sim.fill(to, &value.to_le_bytes(), [width, height], pitch, Async(stream));
+    cuMemsetD32_v2(to: u64, value: u32, count: usize)
+        => sim.fill(to, &value.to_le_bytes(), [count, 1], 0, Sync);
+    cuMemsetD2D32_v2(to: u64, pitch: usize, value: u32, width: usize, height: usize)
+        => sim.fill(to, &value.to_le_bytes(), [width, height], pitch, Sync);
+    cuMemsetD32Async(to: u64, value: u32, count: usize, stream: Handle)
+        => sim.fill(to, &value.to_le_bytes(), [count, 1], 0, Async(stream));
+    cuMemsetD2D32Async(to: u64, pitch: usize, value: u32, width: usize, height: usize, stream: Handle)
+        => sim.fill(to, &value.to_le_bytes(), [width, height], pitch, Async(stream));
+
+    // Streams and events
+    cuStreamCreate(out: Out<Handle>, flags: u32) => out.set(sim.create_stream(flags, 0)?);
+    cuStreamCreateWithPriority(out: Out<Handle>, flags: u32, priority: i32)
+        => out.set(sim.create_stream(flags, priority)?);
+    cuStreamDestroy_v2(stream: Handle) => sim.destroy_stream(stream);
+    cuStreamGetFlags(stream: Handle, out: Out<u32>) => out.set(sim.stream(stream)?.flags());
+    cuStreamGetPriority(stream: Handle, out: Out<i32>) => out.set(sim.stream(stream)?.priority);
+    cuStreamGetCtx(stream: Handle, out: Out<Handle>) => out.set(sim.stream(stream)?.track.context);
+    cuStreamQuery(stream: Handle) => sim.query_stream(stream);
+    cuStreamSynchronize(stream: Handle) => sim.synchronize_stream(stream);
+    cuStreamWaitEvent(stream: Handle, event: Handle, flags: u32)
+        => sim.stream_wait_event(stream, event);
+    cuStreamAddCallback(stream: Handle, call: CUstreamCallback, data: usize, flags: u32)
+        => sim.add_callback(stream, call, data);
+    cuLaunchHostFunc(stream: Handle, call: CUhostFn, data: usize)
+        => sim.launch_host_function(stream, call, data);
+    cuEventCreate(out: Out<Handle>, flags: u32) => out.set(sim.create_event(flags)?);
+    cuEventDestroy_v2(event: Handle) => sim.destroy_event(event);
+    cuEventRecord(event: Handle, stream: Handle) => sim.record_event(event, stream);
+    cuEventRecordWithFlags(event: Handle, stream: Handle, flags: u32)
+        => sim.record_event(event, stream);
+    cuEventQuery(event: Handle) => sim.query_event(event);
+    cuEventSynchronize(event: Handle) => sim.synchronize_event(event);
+    cuEventElapsedTime(out: Out<f32>, start: Handle, end: Handle)
+        => out.set(sim.elapsed_milliseconds(start, end)?);
+
+    // On NVIDIA's driver only
+    cuDeviceGetMemPool(pool: Opaque, dev: CUdevice);
+    cuDeviceGetDefaultMemPool(pool_out: Opaque, dev: CUdevice);
     cuCtxResetPersistingL2Cache();
-    cuCtxGetExecAffinity(pExecAffinity: *mut CUexecAffinityParam, type_: CUexecAffinityType);
-    cuCtxAttach(pctx: *mut CUcontext, flags: c_uint);
-    cuCtxDetach(ctx: CUcontext);
-    cuModuleLoad(module: *mut CUmodule, fname: *const c_char);
-    cuModuleLoadData(module: *mut CUmodule, image: *const c_void);
-    cuModuleLoadDataEx(module: *mut CUmodule, image: *const c_void, numOptions: c_uint, options: *mut CUjit_option, optionValues: *mut *mut c_void);
-    cuModuleLoadFatBinary(module: *mut CUmodule, fatCubin: *const c_void);
-    cuModuleUnload(hmod: CUmodule);
-    cuModuleGetFunction(hfunc: *mut CUfunction, hmod: CUmodule, name: *const c_char);
-    cuModuleGetGlobal_v2(dptr: *mut CUdeviceptr, bytes: *mut usize, hmod: CUmodule, name: *const c_char);
-    cuModuleGetTexRef(pTexRef: *mut CUtexref, hmod: CUmodule, name: *const c_char);
-    cuModuleGetSurfRef(pSurfRef: *mut CUsurfref, hmod: CUmodule, name: *const c_char);
-    cuLinkCreate_v2(numOptions: c_uint, options: *mut CUjit_option, optionValues: *mut *mut c_void, stateOut: *mut CUlinkState);
-    cuLinkAddData_v2(state: CUlinkState, type_: CUjitInputType, data: *mut c_void, size: usize, name: *const c_char, numOptions: c_uint, options: *mut CUjit_option, optionValues: *mut *mut c_void);
-    cuLinkAddFile_v2(state: CUlinkState, type_: CUjitInputType, path: *const c_char, numOptions: c_uint, options: *mut CUjit_option, optionValues: *mut *mut c_void);
-    cuLinkComplete(state: CUlinkState, cubinOut: *mut *mut c_void, sizeOut: *mut usize);
+    cuLinkCreate_v2(num_options: u32, options: Opaque, option_values: Opaque, state_out: Opaque);
+    cuLinkAddData_v2(state: CUlinkState, kind: CUjitInputType, data: Opaque, size: usize, label: Opaque, num_options: u32, options: Opaque, option_values: Opaque);
+    cuLinkAddFile_v2(state: CUlinkState, kind: CUjitInputType, path: Opaque, num_options: u32, options: Opaque, option_values: Opaque);
+    cuLinkComplete(state: CUlinkState, cubin_out: Opaque, size_out: Opaque);
     cuLinkDestroy(state: CUlinkState);
-    cuMemGetInfo_v2(free: *mut usize, total: *mut usize);
-    cuMemAlloc_v2(dptr: *mut CUdeviceptr, bytesize: usize);
-    cuMemAllocPitch_v2(dptr: *mut CUdeviceptr, pPitch: *mut usize, WidthInBytes: usize, Height: usize, ElementSizeBytes: c_uint);
-    cuMemFree_v2(dptr: CUdeviceptr);
-    cuMemGetAddressRange_v2(pbase: *mut CUdeviceptr, psize: *mut usize, dptr: CUdeviceptr);
-    cuMemAllocHost_v2(pp: *mut *mut c_void, bytesize: usize);
-    cuMemFreeHost(p: *mut c_void);
-    cuMemHostAlloc(pp: *mut *mut c_void, bytesize: usize, Flags: c_uint);
-    cuMemHostGetDevicePointer_v2(pdptr: *mut CUdeviceptr, p: *mut c_void, Flags: c_uint);
-    cuMemHostGetFlags(pFlags: *mut c_uint, p: *mut c_void);
-    cuMemAllocManaged(dptr: *mut CUdeviceptr, bytesize: usize, flags: c_uint);
-    cuDeviceGetByPCIBusId(dev: *mut CUdevice, pciBusId: *const c_char);
-    cuDeviceGetPCIBusId(pciBusId: *mut c_char, len: c_int, dev: CUdevice);
-    cuMemHostRegister_v2(p: *mut c_void, bytesize: usize, Flags: c_uint);
-    cuMemHostUnregister(p: *mut c_void);
-    cuMemcpy(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize);
-    cuMemcpyPeer(dstDevice: CUdeviceptr, dstContext: CUcontext, srcDevice: CUdeviceptr, srcContext: CUcontext, ByteCount: usize);
-    cuMemcpyHtoD_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize);
-    cuMemcpyDtoH_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize);
-    cuMemcpyDtoD_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize);
-    cuMemcpyDtoA_v2(dstArray: CUarray, dstOffset: usize, srcDevice: CUdeviceptr, ByteCount: usize);
-    cuMemcpyAtoD_v2(dstDevice: CUdeviceptr, srcArray: CUarray, srcOffset: usize, ByteCount: usize);
-    cuMemcpyHtoA_v2(dstArray: CUarray, dstOffset: usize, srcHost: *const c_void, ByteCount: usize);
-    cuMemcpyAtoH_v2(dstHost: *mut c_void, srcArray: CUarray, srcOffset: usize, ByteCount: usize);
-    cuMemcpyAtoA_v2(dstArray: CUarray, dstOffset: usize, srcArray: CUarray, srcOffset: usize, ByteCount: usize);
-    cuMemcpy2D_v2(pCopy: *const CUDA_MEMCPY2D);
-    cuMemcpy2DUnaligned_v2(pCopy: *const CUDA_MEMCPY2D);
-    cuMemcpy3D_v2(pCopy: *const CUDA_MEMCPY3D);
-    cuMemcpy3DPeer(pCopy: *const CUDA_MEMCPY3D_PEER);
-    cuMemcpyAsync(dst: CUdeviceptr, src: CUdeviceptr, ByteCount: usize, hStream: CUstream);
-    cuMemcpyPeerAsync(dstDevice: CUdeviceptr, dstContext: CUcontext, srcDevice: CUdeviceptr, srcContext: CUcontext, ByteCount: usize, hStream: CUstream);
-    cuMemcpyHtoDAsync_v2(dstDevice: CUdeviceptr, srcHost: *const c_void, ByteCount: usize, hStream: CUstream);
-    cuMemcpyDtoHAsync_v2(dstHost: *mut c_void, srcDevice: CUdeviceptr, ByteCount: usize, hStream: CUstream);
-    cuMemcpyDtoDAsync_v2(dstDevice: CUdeviceptr, srcDevice: CUdeviceptr, ByteCount: usize, hStream: CUstream);
-    cuMemcpyHtoAAsync_v2(dstArray: CUarray, dstOffset: usize, srcHost: *const c_void, ByteCount: usize, hStream: CUstream);
-    cuMemcpyAtoHAsync_v2(dstHost: *mut c_void, srcArray: CUarray, srcOffset: usize, ByteCount: usize, hStream: CUstream);
-    cuMemcpy2DAsync_v2(pCopy: *const CUDA_MEMCPY2D, hStream: CUstream);
-    cuMemcpy3DAsync_v2(pCopy: *const CUDA_MEMCPY3D, hStream: CUstream);
-    cuMemcpy3DPeerAsync(pCopy: *const CUDA_MEMCPY3D_PEER, hStream: CUstream);
-    cuMemsetD8_v2(dstDevice: CUdeviceptr, uc: c_uchar, N: usize);
-    cuMemsetD16_v2(dstDevice: CUdeviceptr, us: c_ushort, N: usize);
-    cuMemsetD32_v2(dstDevice: CUdeviceptr, ui: c_uint, N: usize);
-    cuMemsetD2D8_v2(dstDevice: CUdeviceptr, dstPitch: usize, uc: c_uchar, Width: usize, Height: usize);
-    cuMemsetD2D16_v2(dstDevice: CUdeviceptr, dstPitch: usize, us: c_ushort, Width: usize, Height: usize);
-    cuMemsetD2D32_v2(dstDevice: CUdeviceptr, dstPitch: usize, ui: c_uint, Width: usize, Height: usize);
-    cuMemsetD8Async(dstDevice: CUdeviceptr, uc: c_uchar, N: usize, hStream: CUstream);
-    cuMemsetD16Async(dstDevice: CUdeviceptr, us: c_ushort, N: usize, hStream: CUstream);
-    cuMemsetD32Async(dstDevice: CUdeviceptr, ui: c_uint, N: usize, hStream: CUstream);
-    cuMemsetD2D8Async(dstDevice: CUdeviceptr, dstPitch: usize, uc: c_uchar, Width: usize, Height: usize, hStream: CUstream);
-    cuMemsetD2D16Async(dstDevice: CUdeviceptr, dstPitch: usize, us: c_ushort, Width: usize, Height: usize, hStream: CUstream);
-    cuMemsetD2D32Async(dstDevice: CUdeviceptr, dstPitch: usize, ui: c_uint, Width: usize, Height: usize, hStream: CUstream);
-    cuArrayCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY_DESCRIPTOR);
-    cuArrayGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR, hArray: CUarray);
-    cuArrayGetSparseProperties(sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES, array: CUarray);
-    cuMipmappedArrayGetSparseProperties(sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES, mipmap: CUmipmappedArray);
-    cuArrayGetPlane(pPlaneArray: *mut CUarray, hArray: CUarray, planeIdx: c_uint);
-    cuArrayDestroy(hArray: CUarray);
-    cuArray3DCreate_v2(pHandle: *mut CUarray, pAllocateArray: *const CUDA_ARRAY3D_DESCRIPTOR);
-    cuArray3DGetDescriptor_v2(pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR, hArray: CUarray);
-    cuMipmappedArrayCreate(pHandle: *mut CUmipmappedArray, pMipmappedArrayDesc: *const CUDA_ARRAY3D_DESCRIPTOR, numMipmapLevels: c_uint);
-    cuMipmappedArrayGetLevel(pLevelArray: *mut CUarray, hMipmappedArray: CUmipmappedArray, level: c_uint);
-    cuMipmappedArrayDestroy(hMipmappedArray: CUmipmappedArray);
-    cuMemAddressReserve(ptr: *mut CUdeviceptr, size: usize, alignment: usize, addr: CUdeviceptr, flags: c_ulonglong);
-    cuMemAddressFree(ptr: CUdeviceptr, size: usize);
-    cuMemCreate(handle: *mut CUmemGenericAllocationHandle, size: usize, prop: *const CUmemAllocationProp, flags: c_ulonglong);
-    cuMemRelease(handle: CUmemGenericAllocationHandle);
-    cuMemMap(ptr: CUdeviceptr, size: usize, offset: usize, handle: CUmemGenericAllocationHandle, flags: c_ulonglong);
-    cuMemMapArrayAsync(mapInfoList: *mut CUarrayMapInfo, count: c_uint, hStream: CUstream);
-    cuMemUnmap(ptr: CUdeviceptr, size: usize);
-    cuMemSetAccess(ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize);
-    cuMemGetAccess(flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr);
-    cuMemExportToShareableHandle(shareableHandle: *mut c_void, handle: CUmemGenericAllocationHandle, handleType: CUmemAllocationHandleType, flags: c_ulonglong);
-    cuMemImportFromShareableHandle(handle: *mut CUmemGenericAllocationHandle, osHandle: *mut c_void, shHandleType: CUmemAllocationHandleType);
-    cuMemGetAllocationGranularity(granularity: *mut usize, prop: *const CUmemAllocationProp, option: CUmemAllocationGranularity_flags);
-    cuMemGetAllocationPropertiesFromHandle(prop: *mut CUmemAllocationProp, handle: CUmemGenericAllocationHandle);
-    cuMemRetainAllocationHandle(handle: *mut CUmemGenericAllocationHandle, addr: *mut c_void);
-    cuMemFreeAsync(dptr: CUdeviceptr, hStream: CUstream);
-    cuMemAllocAsync(dptr: *mut CUdeviceptr, bytesize: usize, hStream: CUstream);
-    cuMemPoolTrimTo(pool: CUmemoryPool, minBytesToKeep: usize);
-    cuMemPoolSetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void);
-    cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: *mut c_void);
-    cuMemPoolSetAccess(pool: CUmemoryPool, map: *const CUmemAccessDesc, count: usize);
-    cuMemPoolGetAccess(flags: *mut CUmemAccess_flags, memPool: CUmemoryPool, location: *mut CUmemLocation);
-    cuMemPoolCreate(pool: *mut CUmemoryPool, poolProps: *const CUmemPoolProps);
-    cuMemPoolDestroy(pool: CUmemoryPool);
-    cuMemAllocFromPoolAsync(dptr: *mut CUdeviceptr, bytesize: usize, pool: CUmemoryPool, hStream: CUstream);
-    cuMemPoolExportToShareableHandle(handle_out: *mut c_void, pool: CUmemoryPool, handleType: CUmemAllocationHandleType, flags: c_ulonglong);
-    cuMemPoolImportFromShareableHandle(pool_out: *mut CUmemoryPool, handle: *mut c_void, handleType: CUmemAllocationHandleType, flags: c_ulonglong);
-    cuMemPoolExportPointer(shareData_out: *mut CUmemPoolPtrExportData, ptr: CUdeviceptr);
-    cuMemPoolImportPointer(ptr_out: *mut CUdeviceptr, pool: CUmemoryPool, shareData: *mut CUmemPoolPtrExportData);
-    cuPointerGetAttribute(data: *mut c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr);
-    cuMemPrefetchAsync(devPtr: CUdeviceptr, count: usize, dstDevice: CUdevice, hStream: CUstream);
-    cuMemAdvise(devPtr: CUdeviceptr, count: usize, advice: CUmem_advise, device: CUdevice);
-    cuMemRangeGetAttribute(data: *mut c_void, dataSize: usize, attribute: CUmem_range_attribute, devPtr: CUdeviceptr, count: usize);
-    cuMemRangeGetAttributes(data: *mut *mut c_void, dataSizes: *mut usize, attributes: *mut CUmem_range_attribute, numAttributes: usize, devPtr: CUdeviceptr, count: usize);
-    cuPointerSetAttribute(value: *const c_void, attribute: CUpointer_attribute, ptr: CUdeviceptr);
-    cuPointerGetAttributes(numAttributes: c_uint, attributes: *mut CUpointer_attribute, data: *mut *mut c_void, ptr: CUdeviceptr);
-    cuStreamCreate(phStream: *mut CUstream, Flags: c_uint);
-    cuStreamCreateWithPriority(phStream: *mut CUstream, flags: c_uint, priority: c_int);
-    cuStreamGetPriority(hStream: CUstream, priority: *mut c_int);
-    cuStreamGetFlags(hStream: CUstream, flags: *mut c_uint);
-    cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext);
-    cuStreamWaitEvent(hStream: CUstream, hEvent: CUevent, Flags: c_uint);
-    cuStreamAddCallback(hStream: CUstream, callback: CUstreamCallback, userData: *mut c_void, flags: c_uint);
-    cuStreamBeginCapture_v2(hStream: CUstream, mode: CUstreamCaptureMode);
-    cuThreadExchangeStreamCaptureMode(mode: *mut CUstreamCaptureMode);
-    cuStreamEndCapture(hStream: CUstream, phGraph: *mut CUgraph);
-    cuStreamIsCapturing(hStream: CUstream, captureStatus: *mut CUstreamCaptureStatus);
-    cuStreamGetCaptureInfo(hStream: CUstream, captureStatus_out: *mut CUstreamCaptureStatus, id_out: *mut cuuint64_t);
-    cuStreamGetCaptureInfo_v2(hStream: CUstream, captureStatus_out: *mut CUstreamCaptureStatus, id_out: *mut cuuint64_t, graph_out: *mut CUgraph, dependencies_out: *mut *const CUgraphNode, numDependencies_out: *mut usize);
-    cuStreamUpdateCaptureDependencies(hStream: CUstream, dependencies: *mut CUgraphNode, numDependencies: usize, flags: c_uint);
-    cuStreamAttachMemAsync(hStream: CUstream, dptr: CUdeviceptr, length: usize, flags: c_uint);
-    cuStreamQuery(hStream: CUstream);
-    cuStreamSynchronize(hStream: CUstream);
-    cuStreamDestroy_v2(hStream: CUstream);
-    cuStreamCopyAttributes(dst: CUstream, src: CUstream);
-    cuStreamGetAttribute(hStream: CUstream, attr: CUstreamAttrID, value_out: *mut CUstreamAttrValue);
-    cuStreamSetAttribute(hStream: CUstream, attr: CUstreamAttrID, value: *const CUstreamAttrValue);
-    cuEventCreate(phEvent: *mut CUevent, Flags: c_uint);
-    cuEventRecord(hEvent: CUevent, hStream: CUstream);
-    cuEventRecordWithFlags(hEvent: CUevent, hStream: CUstream, flags: c_uint);
-    cuEventQuery(hEvent: CUevent);
-    cuEventSynchronize(hEvent: CUevent);
-    cuEventDestroy_v2(hEvent: CUevent);
-    cuEventElapsedTime(pMilliseconds: *mut f32, hStart: CUevent, hEnd: CUevent);
-    cuImportExternalMemory(extMem_out: *mut CUexternalMemory, memHandleDesc: *const CUDA_EXTERNAL_MEMORY_HANDLE_DESC);
-    cuExternalMemoryGetMappedBuffer(devPtr: *mut CUdeviceptr, extMem: CUexternalMemory, bufferDesc: *const CUDA_EXTERNAL_MEMORY_BUFFER_DESC);
-    cuExternalMemoryGetMappedMipmappedArray(mipmap: *mut CUmipmappedArray, extMem: CUexternalMemory, mipmapDesc: *const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC);
-    cuDestroyExternalMemory(extMem: CUexternalMemory);
-    cuImportExternalSemaphore(extSem_out: *mut CUexternalSemaphore, semHandleDesc: *const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC);
-    cuSignalExternalSemaphoresAsync(extSemArray: *const CUexternalSemaphore, paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, numExtSems: c_uint, stream: CUstream);
-    cuWaitExternalSemaphoresAsync(extSemArray: *const CUexternalSemaphore, paramsArray: *const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, numExtSems: c_uint, stream: CUstream);
-    cuDestroyExternalSemaphore(extSem: CUexternalSemaphore);
-    cuStreamWaitValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint);
-    cuStreamWaitValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint);
-    cuStreamWriteValue32(stream: CUstream, addr: CUdeviceptr, value: cuuint32_t, flags: c_uint);
-    cuStreamWriteValue64(stream: CUstream, addr: CUdeviceptr, value: cuuint64_t, flags: c_uint);
-    cuStreamBatchMemOp(stream: CUstream, count: c_uint, paramArray: *mut CUstreamBatchMemOpParams, flags: c_uint);
-    cuFuncGetAttribute(pi: *mut c_int, attrib: CUfunction_attribute, hfunc: CUfunction);
-    cuFuncSetAttribute(hfunc: CUfunction, attrib: CUfunction_attribute, value: c_int);
-    cuFuncSetCacheConfig(hfunc: CUfunction, config: CUfunc_cache);
-    cuFuncSetSharedMemConfig(hfunc: CUfunction, config: CUsharedconfig);
-    cuFuncGetModule(hmod: *mut CUmodule, hfunc: CUfunction);
-    cuLaunchKernel(f: CUfunction, gridDimX: c_uint, gridDimY: c_uint, gridDimZ: c_uint, blockDimX: c_uint, blockDimY: c_uint, blockDimZ: c_uint, sharedMemBytes: c_uint, hStream: CUstream, kernelParams: *mut *mut c_void, extra: *mut *mut c_void);
-    cuLaunchCooperativeKernel(f: CUfunction, gridDimX: c_uint, gridDimY: c_uint, gridDimZ: c_uint, blockDimX: c_uint, blockDimY: c_uint, blockDimZ: c_uint, sharedMemBytes: c_uint, hStream: CUstream, kernelParams: *mut *mut c_void);
-    cuLaunchCooperativeKernelMultiDevice(launchParamsList: *mut CUDA_LAUNCH_PARAMS, numDevices: c_uint, flags: c_uint);
-    cuLaunchHostFunc(hStream: CUstream, fn_: CUhostFn, userData: *mut c_void);
-    cuFuncSetBlockShape(hfunc: CUfunction, x: c_int, y: c_int, z: c_int);
-    cuFuncSetSharedSize(hfunc: CUfunction, bytes: c_uint);
-    cuLaunch(f: CUfunction);
-    cuLaunchGrid(f: CUfunction, grid_width: c_int, grid_height: c_int);
-    cuLaunchGridAsync(f: CUfunction, grid_width: c_int, grid_height: c_int, hStream: CUstream);
-    cuGraphCreate(phGraph: *mut CUgraph, flags: c_uint);
-    cuGraphAddKernelNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, nodeParams: *const CUDA_KERNEL_NODE_PARAMS);
-    cuGraphKernelNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_KERNEL_NODE_PARAMS);
-    cuGraphKernelNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_KERNEL_NODE_PARAMS);
-    cuGraphAddMemcpyNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, copyParams: *const CUDA_MEMCPY3D, ctx: CUcontext);
-    cuGraphMemcpyNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMCPY3D);
-    cuGraphMemcpyNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMCPY3D);
-    cuGraphAddMemsetNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, memsetParams: *const CUDA_MEMSET_NODE_PARAMS, ctx: CUcontext);
-    cuGraphMemsetNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_MEMSET_NODE_PARAMS);
-    cuGraphMemsetNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_MEMSET_NODE_PARAMS);
-    cuGraphAddHostNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, nodeParams: *const CUDA_HOST_NODE_PARAMS);
-    cuGraphHostNodeGetParams(hNode: CUgraphNode, nodeParams: *mut CUDA_HOST_NODE_PARAMS);
-    cuGraphHostNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS);
-    cuGraphAddChildGraphNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, childGraph: CUgraph);
-    cuGraphChildGraphNodeGetGraph(hNode: CUgraphNode, phGraph: *mut CUgraph);
-    cuGraphAddEmptyNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize);
-    cuGraphAddEventRecordNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, event: CUevent);
-    cuGraphEventRecordNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent);
-    cuGraphEventRecordNodeSetEvent(hNode: CUgraphNode, event: CUevent);
-    cuGraphAddEventWaitNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, event: CUevent);
-    cuGraphEventWaitNodeGetEvent(hNode: CUgraphNode, event_out: *mut CUevent);
-    cuGraphEventWaitNodeSetEvent(hNode: CUgraphNode, event: CUevent);
-    cuGraphAddExternalSemaphoresSignalNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS);
-    cuGraphExternalSemaphoresSignalNodeGetParams(hNode: CUgraphNode, params_out: *mut CUDA_EXT_SEM_SIGNAL_NODE_PARAMS);
-    cuGraphExternalSemaphoresSignalNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS);
-    cuGraphAddExternalSemaphoresWaitNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS);
-    cuGraphExternalSemaphoresWaitNodeGetParams(hNode: CUgraphNode, params_out: *mut CUDA_EXT_SEM_WAIT_NODE_PARAMS);
-    cuGraphExternalSemaphoresWaitNodeSetParams(hNode: CUgraphNode, nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS);
-    cuGraphAddMemAllocNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, nodeParams: *mut CUDA_MEM_ALLOC_NODE_PARAMS);
-    cuGraphMemAllocNodeGetParams(hNode: CUgraphNode, params_out: *mut CUDA_MEM_ALLOC_NODE_PARAMS);
-    cuGraphAddMemFreeNode(phGraphNode: *mut CUgraphNode, hGraph: CUgraph, dependencies: *const CUgraphNode, numDependencies: usize, dptr: CUdeviceptr);
-    cuGraphMemFreeNodeGetParams(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr);
-    cuDeviceGraphMemTrim(device: CUdevice);
-    cuDeviceGetGraphMemAttribute(device: CUdevice, attr: CUgraphMem_attribute, value: *mut c_void);
-    cuDeviceSetGraphMemAttribute(device: CUdevice, attr: CUgraphMem_attribute, value: *mut c_void);
-    cuGraphClone(phGraphClone: *mut CUgraph, originalGraph: CUgraph);
-    cuGraphNodeFindInClone(phNode: *mut CUgraphNode, hOriginalNode: CUgraphNode, hClonedGraph: CUgraph);
-    cuGraphNodeGetType(hNode: CUgraphNode, type_: *mut CUgraphNodeType);
-    cuGraphGetNodes(hGraph: CUgraph, nodes: *mut CUgraphNode, numNodes: *mut usize);
-    cuGraphGetRootNodes(hGraph: CUgraph, rootNodes: *mut CUgraphNode, numRootNodes: *mut usize);
-    cuGraphGetEdges(hGraph: CUgraph, from: *mut CUgraphNode, to: *mut CUgraphNode, numEdges: *mut usize);
-    cuGraphNodeGetDependencies(hNode: CUgraphNode, dependencies: *mut CUgraphNode, numDependencies: *mut usize);
-    cuGraphNodeGetDependentNodes(hNode: CUgraphNode, dependentNodes: *mut CUgraphNode, numDependentNodes: *mut usize);
-    cuGraphAddDependencies(hGraph: CUgraph, from: *const CUgraphNode, to: *const CUgraphNode, numDependencies: usize);
-    cuGraphRemoveDependencies(hGraph: CUgraph, from: *const CUgraphNode, to: *const CUgraphNode, numDependencies: usize);
-    cuGraphDestroyNode(hNode: CUgraphNode);
-    cuGraphInstantiate_v2(phGraphExec: *mut CUgraphExec, hGraph: CUgraph, phErrorNode: *mut CUgraphNode, logBuffer: *mut c_char, bufferSize: usize);
-    cuGraphInstantiateWithFlags(phGraphExec: *mut CUgraphExec, hGraph: CUgraph, flags: c_ulonglong);
-    cuGraphExecKernelNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: *const CUDA_KERNEL_NODE_PARAMS);
-    cuGraphExecMemcpyNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, copyParams: *const CUDA_MEMCPY3D, ctx: CUcontext);
-    cuGraphExecMemsetNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, memsetParams: *const CUDA_MEMSET_NODE_PARAMS, ctx: CUcontext);
-    cuGraphExecHostNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: *const CUDA_HOST_NODE_PARAMS);
-    cuGraphExecChildGraphNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, childGraph: CUgraph);
-    cuGraphExecEventRecordNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
-    cuGraphExecEventWaitNodeSetEvent(hGraphExec: CUgraphExec, hNode: CUgraphNode, event: CUevent);
-    cuGraphExecExternalSemaphoresSignalNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: *const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS);
-    cuGraphExecExternalSemaphoresWaitNodeSetParams(hGraphExec: CUgraphExec, hNode: CUgraphNode, nodeParams: *const CUDA_EXT_SEM_WAIT_NODE_PARAMS);
-    cuGraphUpload(hGraphExec: CUgraphExec, hStream: CUstream);
-    cuGraphLaunch(hGraphExec: CUgraphExec, hStream: CUstream);
-    cuGraphExecDestroy(hGraphExec: CUgraphExec);
-    cuGraphDestroy(hGraph: CUgraph);
-    cuGraphExecUpdate(hGraphExec: CUgraphExec, hGraph: CUgraph, hErrorNode_out: *mut CUgraphNode, updateResult_out: *mut CUgraphExecUpdateResult);
-    cuGraphKernelNodeCopyAttributes(dst: CUgraphNode, src: CUgraphNode);
-    cuGraphKernelNodeGetAttribute(hNode: CUgraphNode, attr: CUkernelNodeAttrID, value_out: *mut CUkernelNodeAttrValue);
-    cuGraphKernelNodeSetAttribute(hNode: CUgraphNode, attr: CUkernelNodeAttrID, value: *const CUkernelNodeAttrValue);
-    cuGraphDebugDotPrint(hGraph: CUgraph, path: *const c_char, flags: c_uint);
-    cuUserObjectCreate(object_out: *mut CUuserObject, ptr: *mut c_void, destroy: CUhostFn, initialRefcount: c_uint, flags: c_uint);
-    cuUserObjectRetain(object: CUuserObject, count: c_uint);
-    cuUserObjectRelease(object: CUuserObject, count: c_uint);
-    cuGraphRetainUserObject(graph: CUgraph, object: CUuserObject, count: c_uint, flags: c_uint);
-    cuGraphReleaseUserObject(graph: CUgraph, object: CUuserObject, count: c_uint);
-    cuOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: *mut c_int, func: CUfunction, blockSize: c_int, dynamicSMemSize: usize);
-    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks: *mut c_int, func: CUfunction, blockSize: c_int, dynamicSMemSize: usize, flags: c_uint);
-    cuOccupancyMaxPotentialBlockSize(minGridSize: *mut c_int, blockSize: *mut c_int, func: CUfunction, blockSizeToDynamicSMemSize: CUoccupancyB2DSize, dynamicSMemSize: usize, blockSizeLimit: c_int);
-    cuOccupancyMaxPotentialBlockSizeWithFlags(minGridSize: *mut c_int, blockSize: *mut c_int, func: CUfunction, blockSizeToDynamicSMemSize: CUoccupancyB2DSize, dynamicSMemSize: usize, blockSizeLimit: c_int, flags: c_uint);
-    cuOccupancyAvailableDynamicSMemPerBlock(dynamicSmemSize: *mut usize, func: CUfunction, numBlocks: c_int, blockSize: c_int);
-    cuTexObjectCreate(pTexObject: *mut CUtexObject, pResDesc: *const CUDA_RESOURCE_DESC, pTexDesc: *const CUDA_TEXTURE_DESC, pResViewDesc: *const CUDA_RESOURCE_VIEW_DESC);
-    cuTexObjectDestroy(texObject: CUtexObject);
-    cuTexObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, texObject: CUtexObject);
-    cuTexObjectGetTextureDesc(pTexDesc: *mut CUDA_TEXTURE_DESC, texObject: CUtexObject);
-    cuTexObjectGetResourceViewDesc(pResViewDesc: *mut CUDA_RESOURCE_VIEW_DESC, texObject: CUtexObject);
-    cuSurfObjectCreate(pSurfObject: *mut CUsurfObject, pResDesc: *const CUDA_RESOURCE_DESC);
-    cuSurfObjectDestroy(surfObject: CUsurfObject);
-    cuSurfObjectGetResourceDesc(pResDesc: *mut CUDA_RESOURCE_DESC, surfObject: CUsurfObject);
-    cuDeviceCanAccessPeer(canAccessPeer: *mut c_int, dev: CUdevice, peerDev: CUdevice);
-    cuCtxEnablePeerAccess(peerContext: CUcontext, Flags: c_uint);
-    cuCtxDisablePeerAccess(peerContext: CUcontext);
-    cuDeviceGetP2PAttribute(value: *mut c_int, attrib: CUdevice_P2PAttribute, srcDevice: CUdevice, dstDevice: CUdevice);
-    cuGetProcAddress(symbol: *const c_char, pfn: *mut *mut c_void, cudaVersion: c_int, flags: cuuint64_t);
+    cuMemHostGetDevicePointer_v2(pdptr: Opaque, p: Opaque, flags: u32);
+    cuMemAllocManaged(dptr: Opaque, bytesize: usize, flags: u32);
+    cuDeviceGetPCIBusId(pci_bus_id: Opaque, len: i32, dev: CUdevice);
+    cuMemcpyPeer(dst_device: CUdeviceptr, dst_context: CUcontext, src_device: CUdeviceptr, src_context: CUcontext, byte_count: usize);
+    cuMemcpyHtoA_v2(dst_array: CUarray, dst_offset: usize, src_host: Opaque, byte_count: usize);
+    cuMemcpyAtoH_v2(dst_host: Opaque, src_array: CUarray, src_offset: usize, byte_count: usize);
+    cuMemcpyPeerAsync(dst_device: CUdeviceptr, dst_context: CUcontext, src_device: CUdeviceptr, src_context: CUcontext, byte_count: usize, stream: CUstream);
+    cuArrayCreate_v2(handle: Opaque, allocate_array: Opaque);
+    cuArrayGetDescriptor_v2(array_descriptor: Opaque, array: CUarray);
+    cuArrayDestroy(array: CUarray);
+    cuArray3DCreate_v2(handle: Opaque, allocate_array: Opaque);
+    cuArray3DGetDescriptor_v2(array_descriptor: Opaque, array: CUarray);
+    cuMemPoolTrimTo(pool: CUmemoryPool, min_bytes_to_keep: usize);
+    cuMemPoolSetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: Opaque);
+    cuMemPoolGetAttribute(pool: CUmemoryPool, attr: CUmemPool_attribute, value: Opaque);
+    cuMemPrefetchAsync(dev_ptr: CUdeviceptr, count: usize, dst_device: CUdevice, stream: CUstream);
+    cuMemAdvise(dev_ptr: CUdeviceptr, count: usize, advice: CUmem_advise, device: CUdevice);
+    cuMemRangeGetAttribute(data: Opaque, data_size: usize, attribute: CUmem_range_attribute, dev_ptr: CUdeviceptr, count: usize);
+    cuPointerGetAttributes(num_attributes: u32, attributes: Opaque, data: Opaque, ptr: CUdeviceptr);
+    cuStreamBeginCapture_v2(stream: CUstream, mode: CUstreamCaptureMode);
+    cuStreamEndCapture(stream: CUstream, graph: Opaque);
+    cuStreamIsCapturing(stream: CUstream, capture_status: Opaque);
+    cuStreamAttachMemAsync(stream: CUstream, dptr: CUdeviceptr, length: usize, flags: u32);
+    cuStreamGetAttribute(stream: CUstream, attr: CUstreamAttrID, value_out: Opaque);
+    cuStreamSetAttribute(stream: CUstream, attr: CUstreamAttrID, value: Opaque);
+    cuImportExternalMemory(ext_mem_out: Opaque, mem_handle_desc: Opaque);
+    cuExternalMemoryGetMappedBuffer(dev_ptr: Opaque, ext_mem: CUexternalMemory, buffer_desc: Opaque);
+    cuDestroyExternalMemory(ext_mem: CUexternalMemory);
+    cuLaunchCooperativeKernel(f: CUfunction, grid_dim_x: u32, grid_dim_y: u32, grid_dim_z: u32, block_dim_x: u32, block_dim_y: u32, block_dim_z: u32, shared_mem_bytes: u32, stream: CUstream, kernel_params: Opaque);
+    cuGraphCreate(graph: Opaque, flags: u32);
+    cuGraphAddKernelNode(graph_node: Opaque, graph: CUgraph, dependencies: Opaque, num_dependencies: usize, node_params: Opaque);
+    cuGraphKernelNodeGetParams(node: CUgraphNode, node_params: Opaque);
+    cuGraphKernelNodeSetParams(node: CUgraphNode, node_params: Opaque);
+    cuGraphAddMemcpyNode(graph_node: Opaque, graph: CUgraph, dependencies: Opaque, num_dependencies: usize, copy_params: Opaque, ctx: CUcontext);
+    cuGraphAddMemsetNode(graph_node: Opaque, graph: CUgraph, dependencies: Opaque, num_dependencies: usize, memset_params: Opaque, ctx: CUcontext);
+    cuGraphAddHostNode(graph_node: Opaque, graph: CUgraph, dependencies: Opaque, num_dependencies: usize, node_params: Opaque);
+    cuGraphAddEmptyNode(graph_node: Opaque, graph: CUgraph, dependencies: Opaque, num_dependencies: usize);
+    cuGraphNodeGetType(node: CUgraphNode, kind: Opaque);
+    cuGraphGetNodes(graph: CUgraph, nodes: Opaque, num_nodes: Opaque);
+    cuGraphGetRootNodes(graph: CUgraph, root_nodes: Opaque, num_root_nodes: Opaque);
+    cuGraphGetEdges(graph: CUgraph, from: Opaque, to: Opaque, num_edges: Opaque);
+    cuGraphAddDependencies(graph: CUgraph, from: Opaque, to: Opaque, num_dependencies: usize);
+    cuGraphInstantiate_v2(graph_exec: Opaque, graph: CUgraph, error_node: Opaque, log_buffer: Opaque, buffer_size: usize);
+    cuGraphInstantiateWithFlags(graph_exec: Opaque, graph: CUgraph, flags: u64);
+    cuGraphExecKernelNodeSetParams(graph_exec: CUgraphExec, node: CUgraphNode, node_params: Opaque);
+    cuGraphUpload(graph_exec: CUgraphExec, stream: CUstream);
+    cuGraphLaunch(graph_exec: CUgraphExec, stream: CUstream);
+    cuGraphExecDestroy(graph_exec: CUgraphExec);
+    cuGraphDestroy(graph: CUgraph);
+    cuGraphExecUpdate(graph_exec: CUgraphExec, graph: CUgraph, error_node_out: Opaque, update_result_out: Opaque);
+    cuGraphDebugDotPrint(graph: CUgraph, path: Opaque, flags: u32);
+    cuTexObjectCreate(tex_object: Opaque, res_desc: Opaque, tex_desc: Opaque, res_view_desc: Opaque);
+    cuTexObjectDestroy(tex_object: CUtexObject);
+    cuTexObjectGetResourceDesc(res_desc: Opaque, tex_object: CUtexObject);
+    cuTexObjectGetTextureDesc(tex_desc: Opaque, tex_object: CUtexObject);
+    cuTexObjectGetResourceViewDesc(res_view_desc: Opaque, tex_object: CUtexObject);
+    cuSurfObjectCreate(surf_object: Opaque, res_desc: Opaque);
+    cuSurfObjectDestroy(surf_object: CUsurfObject);
+    cuSurfObjectGetResourceDesc(res_desc: Opaque, surf_object: CUsurfObject);
+    cuDeviceCanAccessPeer(can_access_peer: Opaque, dev: CUdevice, peer_dev: CUdevice);
+    cuCtxEnablePeerAccess(peer_context: CUcontext, flags: u32);
+    cuCtxDisablePeerAccess(peer_context: CUcontext);
 }

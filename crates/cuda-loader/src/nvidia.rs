@@ -14,6 +14,7 @@ const LIBRARY: &str = if cfg!(windows) {
 };
 
 /// CUDA 11.2, as `cuDriverGetVersion` writes it: the first with every function that cust calls.
+/// It also reads the kernels' PTX, which is older.
 const OLDEST_DRIVER: i32 = 11_020;
 
 /// The kernels are compiled for sm_75.
@@ -22,7 +23,7 @@ const OLDEST_CARD: (i32, i32) = (7, 5);
 /// Why the course cannot run on a real GPU here.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoGpu {
-    #[error("no NVIDIA driver was found ({0})")]
+    #[error("no NVIDIA driver could be loaded ({0})")]
     NoDriver(String),
     #[error(
         "the {LIBRARY} that was found is the CUDA toolkit's stub, not a driver; \

@@ -1,4 +1,33 @@
 //! The CUDA driver of the simulated GPU, and what it has seen.
+//!
+//! Calls give the error codes of NVIDIA's driver. Work on a stream is queued, and runs when the
+//! host waits, so a fault arrives late and then spoils its context. Events measure the time that
+//! the host took to simulate, which says nothing about a GPU.
+//!
+//! The environment variable `WARPSIM_BUDGET` replaces [`warpsim::Watch::budget`], after which a
+//! kernel counts as hung.
+
+pub(crate) mod context;
+pub(crate) mod copy;
+pub(crate) mod device;
+pub(crate) mod driver;
+pub(crate) mod event;
+pub(crate) mod failure;
+pub(crate) mod ffi;
+pub(crate) mod launch;
+pub(crate) mod stream;
+
+mod callback;
+mod memory;
+mod module;
+mod occupancy;
+mod queue;
+mod timeline;
+mod transfer;
+
+use std::mem;
+
+use warpsim::{Profile, Report};
 
 /// How much the simulator keeps of each launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,5 +38,17 @@ pub enum Recording {
     Trace,
 }
 
-/// Keeps a profile of every launch issued from now on.
-pub fn record(_recording: Recording) {}
+/// Keeps a profile of every launch issued from now on, for [`take_profiles`].
+pub fn record(recording: Recording) {
+    driver::lock().recording = Some(recording);
+}
+
+/// The recorded launches that have finished since the last call, oldest first. Synchronise first.
+pub fn take_profiles() -> Vec<Profile> {
+    mem::take(&mut driver::lock().profiles)
+}
+
+/// The faults found since the last call. Each has already been printed on standard error.
+pub fn take_reports() -> Vec<Report> {
+    mem::take(&mut driver::lock().reports)
+}

@@ -1,0 +1,136 @@
+//! The choice of device, against a mock of NVIDIA's driver.
+
+use std::process::Command;
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use cuda_loader::{Choice, Kind, SelectError, select};
+use cust::error::CudaError;
+use cust::prelude::*;
+
+use crate::rig::*;
+
+/// A directory whose `libcuda.so.1` is the mock.
+static MOCK: LazyLock<String> = LazyLock::new(|| {
+    let directory = format!("{}/mock-driver", env!("CARGO_TARGET_TMPDIR"));
+    if env::var_os(CHILD).is_none() {
+        fs::create_dir_all(&directory).unwrap();
+        let compiled = Command::new("rustc")
+            .args(["--edition=2024", "--crate-type=cdylib", "-o"])
+            .arg(format!("{directory}/libcuda.so.1"))
+            .arg(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/tests/driver/mock_driver.rs"
+            ))
+            .status();
+        assert!(compiled.unwrap().success());
+    }
+    directory
+});
+
+fn with_mock(settings: &[(&str, &str)], body: impl FnOnce() -> Outcome) -> Printed {
+    let mock = [("LD_LIBRARY_PATH", MOCK.as_str()), ("LESSON_DEVICE", "")];
+    in_process(&[&mock, settings].concat(), body)
+}
+
+fn assert_falls_back(settings: &[(&str, &str)], reason: &str) {
+    with_mock(settings, || {
+        let _context = cust::quick_init()?;
+        let selected = select(Choice::Auto)?;
+        assert!(selected.kind == Kind::Sim && selected.driver_problem.is_some());
+        Ok(())
+    })
+    .assert_says(reason);
+}
+
+#[test]
+fn a_working_driver_gets_the_calls() {
+    with_mock(&[], || {
+        assert_eq!(Device::num_devices()?, 3);
+        assert_eq!(Device::get_device(0).err(), Some(CudaError::NotSupported));
+        assert_eq!(
+            select(Choice::Sim),
+            Err(SelectError::AlreadySelected(Kind::Cuda))
+        );
+        Ok(())
+    })
+    .assert_silent();
+}
+
+#[test]
+fn sim_ignores_a_working_driver() {
+    with_mock(&[("LESSON_DEVICE", "cuda")], || {
+        assert_eq!(select(Choice::Sim)?.kind, Kind::Sim);
+        cust::init(CudaFlags::empty())?;
+        assert_eq!(Device::num_devices()?, 1);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_stub() {
+    assert_falls_back(&[("MOCK_INIT", "34")], "the CUDA toolkit's stub");
+}
+
+#[test]
+fn no_device() {
+    assert_falls_back(&[("MOCK_DEVICES", "0")], "sees no GPU");
+}
+
+#[test]
+fn a_hidden_device() {
+    let settings = [("MOCK_INIT", "100"), ("CUDA_VISIBLE_DEVICES", "7")];
+    assert_falls_back(&settings, "no GPU with CUDA_VISIBLE_DEVICES=\"7\"");
+}
+
+#[test]
+fn an_old_driver() {
+    assert_falls_back(&[("MOCK_VERSION", "10020")], "supports CUDA 10.2");
+}
+
+#[test]
+fn an_old_card() {
+    assert_falls_back(&[("MOCK_SM", "61")], "Mock GPU has compute capability 6.1");
+}
+
+#[test]
+fn any_other_failure() {
+    assert_falls_back(
+        &[("MOCK_INIT", "803")],
+        "cuInit: the mock's own words (error 803)",
+    );
+}
+
+#[test]
+fn cuda_never_falls_back() {
+    with_mock(&[("MOCK_SM", "70"), ("LESSON_DEVICE", "cuda")], || {
+        let error = cust::quick_init().unwrap_err();
+        assert_eq!(error.to_string(), "\"no CUDA-capable device is detected\"");
+        assert!(matches!(select(Choice::Cuda), Err(SelectError::NoGpu(_))));
+        Ok(())
+    })
+    .assert_says("compute capability 7.0");
+}
+
+#[test]
+fn a_driver_that_cannot_be_loaded() {
+    let directory = format!("{}/empty-driver", env!("CARGO_TARGET_TMPDIR"));
+    fs::create_dir_all(&directory).unwrap();
+    fs::write(format!("{directory}/libcuda.so.1"), "").unwrap();
+    in_process(&[("LD_LIBRARY_PATH", &directory)], || {
+        let error = select(Choice::Cuda).unwrap_err().to_string();
+        assert!(
+            error.starts_with("no NVIDIA driver could be loaded") && error.contains(&directory)
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn an_unknown_choice() {
+    in_process(&[("LESSON_DEVICE", "gpu")], || {
+        assert_eq!(cust::quick_init().err(), Some(CudaError::NoDevice));
+        Ok(())
+    })
+    .assert_says("\"gpu\" is not a device: choose auto, cuda or sim");
+}
