@@ -11,8 +11,9 @@ use sysinfo::System;
 use crate::Shape;
 use crate::text::{bytes, commas};
 
-/// Host bytes that the simulator needs for each byte of device memory, with its fault checks.
-const SIMULATED_BYTE: usize = 4;
+/// Host bytes that the simulator needs for each byte of device memory, with 4-byte elements:
+/// the byte, whether it was written, and the race checker's two records.
+const SIMULATED_BYTE: usize = 6;
 
 /// What a job allocates for each of its elements, in bytes.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,8 @@
 use std::env;
 use std::process::Command;
 
-use crate::pending::sim;
 use anyhow::{Context, Result, bail};
-use cuda_loader::Kind;
+use cuda_loader::{Kind, sim};
 use cust::context::CurrentContext;
 use cust::error::CudaError;
 use serde_json::{Value, json};
@@ -59,9 +58,9 @@ impl Run {
         }
         match (self.device, on_gpu) {
             (Kind::Sim, _) => {
-                let kind = kind_name(kind);
-                let reported = fault["kinds"].as_array().into_iter().flatten();
-                let holds = reported.into_iter().any(|it| *it == kind);
+                let kind = kind.name();
+                let reported = fault["kinds"].as_array();
+                let holds = reported.is_some_and(|kinds| kinds.contains(&kind.into()));
                 self.check_that(format!("The simulator reports error[{kind}]"), holds);
             }
             (Kind::Cuda, OnGpu::Fails(expected)) => {
@@ -102,13 +101,8 @@ fn describe(result: Result<()>, printed: String) -> Result<Value> {
     Ok(json!({
         "launched": true,
         "error": error.transpose()?.map(|error| format!("{error:?}")),
-        "kinds": reports.iter().map(|it| kind_name(it.kind)).collect::<Value>(),
+        "kinds": reports.iter().map(|it| it.kind.name()).collect::<Value>(),
         "reports": reports.iter().map(ToString::to_string).collect::<Value>(),
         "printed": printed,
     }))
-}
-
-/// The word in `error[KIND]`.
-fn kind_name(kind: warpsim::Kind) -> String {
-    format!("{kind:?}").to_lowercase()
 }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::pending::sim;
 use clap::builder::PossibleValue;
-use cuda_loader::Kind;
+use cuda_loader::{Kind, sim};
 use serde_json::{Map, Value, json};
 
 use crate::check::Check;
