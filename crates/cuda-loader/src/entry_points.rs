@@ -5,6 +5,7 @@
 
 use std::ffi::{c_char, c_void};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cust_raw::*;
 
@@ -17,6 +18,22 @@ use crate::sim::{context, device, driver, stream};
 
 /// A pointer or handle that is only passed along.
 type Opaque = *mut c_void;
+
+pub fn needs_init(name: &str) -> bool {
+    !matches!(
+        name,
+        "cuInit" | "cuDriverGetVersion" | "cuGetErrorName" | "cuGetErrorString"
+    )
+}
+
+/// Probing NVIDIA's driver has initialised it, which must not hide a program's missing `cuInit`.
+fn comes_before_init(name: &str) -> bool {
+    static INIT_CALLED: AtomicBool = AtomicBool::new(false);
+    if name == "cuInit" {
+        INIT_CALLED.store(true, Relaxed);
+    }
+    !INIT_CALLED.load(Relaxed) && needs_init(name)
+}
 
 macro_rules! entry_points {
     (|$sim:ident| $($name:ident($($argument:ident: $type:ty),*) $(=> $simulated:expr)?;)*) => {$(
@@ -31,6 +48,9 @@ macro_rules! entry_points {
             let Some(Backend::Nvidia(nvidia)) = backend() else {
                 return driver::call(name, &mut |$sim| or_unsupported!($($simulated)?)) as u32;
             };
+            if comes_before_init(name) {
+                return CUresult::CUDA_ERROR_NOT_INITIALIZED as u32;
+            }
             // SAFETY: the table gives the C signature, and the caller keeps the driver's rules.
             unsafe {
                 match FUNCTION.get_or_init(|| nvidia.function(name)) {

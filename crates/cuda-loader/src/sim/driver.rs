@@ -8,6 +8,8 @@ use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use cust_raw::CUresult::{self, *};
 use warpsim::{Device, Profile, Report, Watch};
 
+use crate::entry_points::needs_init;
+
 use super::Recording;
 use super::callback::{self, Callbacks};
 use super::context::{Context, Primary};
@@ -50,14 +52,6 @@ static DRIVER: LazyLock<Mutex<Driver>> = LazyLock::new(Mutex::default);
 /// Wakes the calls that are [`Failure::Blocked`].
 pub(super) static CALLBACK_RETURNED: Condvar = Condvar::new();
 
-/// The functions that work before `cuInit`.
-const ALWAYS_AVAILABLE: [&str; 4] = [
-    "cuInit",
-    "cuDriverGetVersion",
-    "cuGetErrorName",
-    "cuGetErrorString",
-];
-
 pub(super) fn lock() -> MutexGuard<'static, Driver> {
     DRIVER.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -65,7 +59,7 @@ pub(super) fn lock() -> MutexGuard<'static, Driver> {
 /// Runs the body of the `cu*` function `name`, and turns its outcome into an error code.
 pub fn call(name: &str, body: &mut dyn FnMut(&mut Driver) -> Result) -> CUresult {
     let mut driver = lock();
-    if !ALWAYS_AVAILABLE.contains(&name) {
+    if needs_init(name) {
         if !driver.initialised {
             return CUDA_ERROR_NOT_INITIALIZED;
         }

@@ -4,6 +4,8 @@
 //! host waits, so a fault arrives late and then spoils its context. Events measure the time that
 //! the host took to simulate, which says nothing about a GPU.
 //!
+//! A new context is free of an old one's fault. NVIDIA's driver may refuse one until the process ends.
+//!
 //! The environment variable `WARPSIM_BUDGET` replaces [`warpsim::Watch::budget`], after which a
 //! kernel counts as hung.
 

@@ -46,6 +46,8 @@ fn assert_falls_back(settings: &[(&str, &str)], reason: &str) {
 #[test]
 fn a_working_driver_gets_the_calls() {
     with_mock(&[], || {
+        assert_eq!(Device::num_devices(), Err(CudaError::NotInitialized));
+        cust::init(CudaFlags::empty())?;
         assert_eq!(Device::num_devices()?, 3);
         assert_eq!(Device::get_device(0).err(), Some(CudaError::NotSupported));
         assert_eq!(
