@@ -26,19 +26,19 @@ impl Rows {
     }
 
     /// The addresses from the first row's start to the last row's end.
-    pub(crate) fn extent(&self) -> Range<u64> {
+    pub fn extent(&self) -> Range<u64> {
         let before_last = (self.pitch as u64).saturating_mul(self.height.saturating_sub(1) as u64);
         self.address..self.address.saturating_add(before_last).saturating_add(self.width as u64)
     }
 
     /// The addresses of each row.
-    pub(crate) fn each(self) -> impl Iterator<Item = Range<u64>> {
+    pub fn each(self) -> impl Iterator<Item = Range<u64>> {
         let starts = (0..self.height).map(move |row| self.address + (row * self.pitch) as u64);
         starts.map(move |start| start..start + self.width as u64)
     }
 
     /// The first address of `range` that is in a row.
-    pub(crate) fn overlap(&self, range: Range<u64>) -> Option<u64> {
+    pub fn overlap(&self, range: Range<u64>) -> Option<u64> {
         let start = range.start.max(self.address);
         let end = range.end.min(self.extent().end);
         if start >= end || self.height == 1 {
