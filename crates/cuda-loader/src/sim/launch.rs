@@ -66,7 +66,12 @@ impl Driver {
             budget: self.budget,
             progress: Some(&mut progress(launch)),
         };
-        let outcome = self.device.launch(turn, launch, &mut watch);
+        let mut outcome = self.device.launch(turn, launch, &mut watch);
+        for report in &mut outcome.reports {
+            if report.help.ends_with("budget") {
+                report.help += " with the environment variable WARPSIM_BUDGET";
+            }
+        }
         self.printed += &outcome.printed;
         if recording.is_some() {
             self.profiles.push(outcome.profile);

@@ -4,6 +4,7 @@
 //! bytes are kept from the host, and an upload's source must not change.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::slice;
 
 use warpsim::{Error, Kind, Party, Report, Rows, Turn};
@@ -28,7 +29,7 @@ impl HostRows {
 
     pub fn read(self) -> Vec<u8> {
         let mut packed = Vec::with_capacity(self.bytes());
-        for start in self.starts() {
+        for Range { start, .. } in self.0.each() {
             // SAFETY: valid by the promise in `new`.
             let row = unsafe { slice::from_raw_parts(start as *const u8, self.0.width) };
             packed.extend_from_slice(row);
@@ -37,36 +38,20 @@ impl HostRows {
     }
 
     pub fn write(self, packed: &[u8]) {
-        for (start, row) in self.starts().zip(packed.chunks(self.0.width)) {
+        for (Range { start, .. }, row) in self.0.each().zip(packed.chunks(self.0.width)) {
             // SAFETY: valid by the promise in `new`, and `row` is no longer than a row.
             unsafe { (start as *mut u8).copy_from_nonoverlapping(row.as_ptr(), row.len()) };
         }
     }
 
     fn bytes(self) -> usize {
-        self.0.width * self.0.height
-    }
-
-    fn starts(self) -> impl Iterator<Item = usize> {
-        (0..self.0.height).map(move |y| self.0.address as usize + y * self.0.pitch)
-    }
-
-    fn end(self) -> usize {
-        self.0.address as usize + (self.0.height - 1) * self.0.pitch + self.0.width
+        self.0.bytes()
     }
 
     /// Exact, so that two streams may copy different columns of one matrix.
     fn overlaps(self, other: Self) -> bool {
-        let (base, rows) = (other.0.address as usize, other.0);
-        let spans_meet = (self.0.address as usize) < other.end() && base < self.end();
-        spans_meet
-            && self.starts().any(|start| {
-                // The first row of `other` that ends after `start`.
-                let y = (start + 1)
-                    .saturating_sub(base + rows.width)
-                    .div_ceil(rows.pitch);
-                y < rows.height && base + y * rows.pitch < start + self.0.width
-            })
+        let touches = |addresses| other.0.overlap(addresses).is_some();
+        touches(self.0.extent()) && self.0.each().any(touches)
     }
 }
 
@@ -292,7 +277,7 @@ mod tests {
                     height,
                     pitch: width + gap,
                 });
-                let bytes = rows.starts().flat_map(|start| start..start + width);
+                let bytes = rows.0.each().flatten();
                 shapes.push((rows, bytes.map(|byte| 1u64 << byte).sum::<u64>()));
             }
         }

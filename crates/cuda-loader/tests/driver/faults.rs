@@ -57,7 +57,7 @@ fn a_hang_is_a_timeout_after_the_budget() {
             CudaError::LaunchTimeout,
         )
     })
-    .assert_says("error[hang]");
+    .assert_says("budget with the environment variable WARPSIM_BUDGET");
 }
 
 #[test]
