@@ -1,0 +1,142 @@
+//! What every lesson's command line does, tried on the first few.
+
+mod support;
+
+use std::io;
+
+use serde_json::Value;
+use support::{Lesson, output_of, variant, variants};
+
+const THREADS: Lesson = Lesson("01_threads");
+const ADD: Lesson = Lesson("02_vector_add");
+
+#[test]
+fn the_first_line_names_the_device_and_the_last_gives_the_verdict() {
+    let text = THREADS.text(&[]);
+    assert!(text.starts_with("Device: simulator ("), "{text}");
+    assert!(text.ends_with("\nok\n"), "{text}");
+}
+
+#[test]
+fn help_lists_the_lessons_options_and_the_shared_ones() {
+    let help = ADD.text(&["--help"]);
+    for word in [
+        "Lesson 2",
+        "--n",
+        "--variant",
+        "tuned",
+        "LESSON_DEVICE",
+        "--seed",
+        "--json",
+    ] {
+        assert!(help.contains(word), "{word} is not in {help}");
+    }
+}
+
+#[test]
+fn variants_run_once_each_in_teaching_order() {
+    let report = ADD.json(&["--n=9", "--variant=tuned,cpu", "--variant=simple,cpu"]);
+    assert_eq!(variants(&report), ["cpu", "simple", "tuned"]);
+}
+
+#[test]
+fn the_device_option_overrides_the_environment() {
+    let run = |device, args: &[&str]| {
+        output_of(THREADS.command().env("LESSON_DEVICE", device).args(args))
+    };
+    assert_eq!(run("cuda", &["--device=sim"]).status, Some(0));
+    assert_eq!(run("", &["--variant=host"]).status, Some(0));
+    let unknown = run("tpu", &[]);
+    assert_eq!(unknown.status, Some(2));
+    assert!(unknown.stderr.contains("'tpu'"), "{unknown:?}");
+}
+
+#[test]
+fn cuda_never_falls_back_to_the_simulator() {
+    // An empty list hides the GPUs of a machine that has some.
+    let output = output_of(
+        THREADS
+            .command()
+            .env("CUDA_VISIBLE_DEVICES", "")
+            .arg("--device=cuda"),
+    );
+    assert_eq!((output.status, &*output.stdout), (Some(2), ""));
+    assert_eq!(output.stderr.lines().count(), 1, "{output:?}");
+}
+
+#[test]
+fn the_seed_decides_the_inputs() {
+    let first_sum = |seed| {
+        let text = ADD.text(&["--variant=cpu", "--n=1", "--seed", seed]);
+        text.lines()
+            .find(|line| line.contains(" + "))
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(first_sum("7"), first_sum("7"));
+    assert_ne!(first_sum("7"), first_sum("8"));
+}
+
+#[test]
+fn the_simulator_gives_counts_for_each_kernel_and_line_but_no_time() {
+    let report = ADD.json(&["--variant=simple", "--n=1_000"]);
+    let run = variant(&report, "simple");
+    let (measurement, kernel) = (&run["measurements"][0], &run["kernels"][0]);
+    assert!(measurement["seconds"].is_null() && measurement["rate"].is_null());
+    assert_eq!(measurement["counts"], kernel["counts"]);
+    assert_eq!(
+        (&kernel["kernel"], &kernel["launches"]),
+        (&"add".into(), &1.into())
+    );
+
+    let lines = kernel["lines"].as_array().unwrap();
+    assert!(
+        lines
+            .iter()
+            .all(|line| line["file"] == "kernels/src/vector_add.rs")
+    );
+    let loaded = |counts: &Value| counts["global_load_bytes"].as_u64().unwrap();
+    assert_eq!(loaded(&kernel["counts"]), 8_000);
+    assert_eq!(
+        lines
+            .iter()
+            .map(|line| loaded(&line["counts"]))
+            .sum::<u64>(),
+        8_000
+    );
+}
+
+#[test]
+fn bad_usage_gets_one_line() {
+    ADD.refuses(&["--n", "0"], "'--n <N>': it must be at least 1");
+    ADD.refuses(&["--n", "-5"], "at least 1");
+    ADD.refuses(&["--n", "1.5"], "whole number");
+    ADD.refuses(&["--n", "1e99"], "too large");
+    ADD.refuses(&["--n"], "a value is required");
+    ADD.refuses(&["--variant", "fast"], "simple, f64");
+    ADD.refuses(&["--device", "tpu"], "auto, cuda, sim");
+    ADD.refuses(&["--blok", "32"], "'--block'");
+}
+
+#[test]
+fn json_reports_a_refusal_too() {
+    for (bad, cause) in [("--n=0", "at least 1"), ("--block=2048", "1,024 threads")] {
+        let output = ADD.run(&["--json", bad]);
+        let report: Value = serde_json::from_str(&output.stdout).unwrap();
+        assert_eq!((output.status, &report["ok"]), (Some(2), &false.into()));
+        assert!(
+            report["error"].as_str().unwrap().contains(cause),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_causes_no_panic() {
+    for args in [&[][..], &["--json"]] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let output = output_of(THREADS.command().args(args).stdout(writer));
+        assert!(!output.stderr.contains("panicked"), "{output:?}");
+    }
+}
