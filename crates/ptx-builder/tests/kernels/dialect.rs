@@ -3,7 +3,7 @@
 use cuda_std::atomic::{AtomicF32, AtomicF64, AtomicU32, AtomicU64, Ordering};
 use cuda_std::prelude::*;
 use cuda_std::vector::{F32x4, F64x2, U32x4};
-use cuda_std::{FastMath, GpuFloat, shared, shared_array, unroll, warp};
+use cuda_std::{FastMath, FloatExt, GpuFloat, bits, shared, shared_array, unroll, warp};
 
 const BLOCK: usize = 64;
 const _: () = assert!(BLOCK % 32 == 0);
@@ -38,26 +38,34 @@ pub unsafe fn shared_memory(input: &[f32], out: *mut f32, scale: f32) {
         for step in 0..scale as usize {
             value += wide.add((i + step) % BLOCK).read().iter().sum::<f32>();
         }
-        out.add(i).write(value);
+        thread::sync_threads();
+        out.add(i).write(value + counts.read() as f32);
     }
 }
 
 #[kernel]
-pub unsafe fn warps(out: *mut u64) {
-    let lane = warp::lane_id();
-    let all = u32::MAX;
+pub unsafe fn warps(out: *mut [u32; 12]) {
+    let (lane, all) = (warp::lane_id(), u32::MAX);
     unsafe {
         warp::sync_warp(all);
-        let words = warp::warp_shuffle_down(all, lane, 1, 32).0
-            + warp::warp_shuffle_up(all, lane as f32, 2, 8).0 as u32
-            + warp::warp_shuffle_xor(all, lane, 4, 32).0
-            + warp::warp_vote_ballot(warp::activemask(), lane % 2 == 0)
-            + u32::from(warp::warp_vote_all(all, lane < 5) | warp::warp_vote_any(all, lane < 5))
-            + thread::sync_threads_count(lane % 2)
-            + thread::sync_threads_and(lane)
-            + thread::sync_threads_or(lane);
-        let wide = warp::warp_shuffle_idx(all, u64::from(words) << 20, 3, 32).0;
-        out.add(thread::index() as usize).write(wide);
+        let (down, down_inside) = warp::warp_shuffle_down(all, lane, 3, 16);
+        let (up, up_inside) = warp::warp_shuffle_up(all, lane as f32, 2, 8);
+        let (xor, xor_inside) = warp::warp_shuffle_xor(all, lane, 9, 8);
+        let wide = warp::warp_shuffle_idx(all, u64::from(lane) << 30, 13, 32).0;
+        out.add(thread::index() as usize).write([
+            down,
+            up as u32,
+            xor,
+            (wide >> 30) as u32,
+            u32::from(down_inside) + 2 * u32::from(up_inside) + 4 * u32::from(xor_inside),
+            warp::warp_vote_ballot(all, lane % 2 == 0),
+            warp::warp_vote_all(all, lane < 5).into(),
+            warp::warp_vote_any(all, lane < 5).into(),
+            thread::sync_threads_count(lane % 2),
+            thread::sync_threads_and(lane),
+            thread::sync_threads_or(lane),
+            bits::byte_perm(lane, 0x7766_5544, 0x0570),
+        ]);
     }
 }
 
@@ -65,12 +73,17 @@ pub unsafe fn warps(out: *mut u64) {
 pub unsafe fn atomics(word: *mut u32, wide: *mut u64, single: *mut f32, double: *mut f64) {
     unsafe {
         let (word, wide) = (AtomicU32::from_ptr(word), AtomicU64::from_ptr(wide));
-        word.fetch_add(1, Ordering::AcqRel);
-        let _ = word.compare_exchange(1, 2, Ordering::Relaxed, Ordering::Relaxed);
-        wide.store(wide.load(Ordering::Acquire) + 1, Ordering::Release);
-        wide.fetch_max(5, Ordering::Relaxed);
+        let ticket = word.fetch_add(1, Ordering::AcqRel);
+        // A lock in the low bit guards a count in the others, which is read and written apart.
+        loop {
+            let seen = wide.load(Ordering::Relaxed) & !1;
+            if wide.compare_exchange(seen, seen | 1, Ordering::Acquire, Ordering::Relaxed).is_ok() {
+                wide.store(seen + 2 * u64::from(ticket), Ordering::Release);
+                break;
+            }
+        }
         AtomicF32::from_ptr(single).fetch_add(1.0, Ordering::Relaxed);
-        AtomicF64::from_ptr(double).fetch_add(1.0, Ordering::Relaxed);
+        AtomicF64::from_ptr(double).fetch_add(0.5, Ordering::Relaxed);
     }
     thread::block_fence();
     thread::device_fence();
@@ -90,27 +103,33 @@ pub unsafe fn vectors(a: &[F32x4], out: *mut F32x4, words: *mut U32x4, doubles: 
 }
 
 #[kernel]
-pub unsafe fn maths(x: f32, y: f64, out: *mut f64) {
-    let exact = x.sqrt().mul_add(x.floor(), x.ceil()) + x.round() + x.round_ties_even() + x.fract();
-    let slow = x.exp() + x.ln() + x.sin() + x.powf(x) + x.powi(3) + x.fmod(7.0);
-    let fast = x.fast_exp() + x.fast_ln() + x.fast_rsqrt() + x.fast_recip() + x.fast_sqrt();
-    let double = y.sqrt() + y.exp() + y.cos() + y.round() + y.atan2(2.0);
-    unsafe { out.write(f64::from(exact + slow + fast + x.fast_sin() + x.fast_cos()) + double) };
+pub unsafe fn maths(x: f32, exact: *mut [f32; 12], fast: *mut [f32; 7]) {
+    let rounded = [x.floor(), x.ceil(), x.round(), x.round_ties_even(), x.fract(), x.saturate()];
+    let computed = [x.sqrt(), x.mul_add(x, -1.0), x.powi(-2), x.exp(), x.sin(), (x * 1e9).fmod(7.0)];
+    let quick = [x.fast_exp(), x.fast_ln(), x.fast_rsqrt(), x.fast_recip(), x.fast_sqrt(), x.fast_sin(), x.fast_cos()];
+    unsafe {
+        exact.cast::<[[f32; 6]; 2]>().write([rounded, computed]);
+        fast.write(quick);
+    }
 }
 
 #[kernel]
-pub unsafe fn messages(a: &[u8], b: &[u8], x: f32) {
-    let (n, word) = (a.len(), if a == b { "same" } else { "different" });
-    println!("{n:>4} of {}, 100% {x:5.2} {word} {0:#06x} {flag}", 7u32, flag = x > 0.0);
+pub unsafe fn prints(a: &[u8], x: f32) {
+    let (n, (left, right)) = (a.len(), a.split_at(a.len() / 2));
+    let word = if left == right { "same" } else { "different" };
+    println!("{n:>4}|{:<4}|{x:6.2}|{x}|{0:#06x}|{:+}", 7u32, -(n as i8));
+    println!("{word:10}|{flag}|{}|100% π {{}} {}", 'c', "literal", flag = x > 0.0);
     println!();
-    assert!(n > 1);
-    assert!(n > 2, "only {n} elements");
-    assert_eq!(n, b.len());
-    assert_ne!(n, 9, "nine is unlucky");
+}
+
+#[kernel]
+pub unsafe fn fails(n: u32) {
+    assert!(n != 1);
+    assert!(n != 2, "only {n} elements");
+    assert_ne!(n, 3);
+    assert_eq!(n / 4, 0, "too many");
     match n {
-        5 => todo!("five elements"),
-        6 => panic!("six elements"),
-        7 => unreachable!(),
-        _ => {}
+        0 => todo!("no elements"),
+        _ => unreachable!(),
     }
 }
