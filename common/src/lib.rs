@@ -55,10 +55,12 @@ mod lesson;
 mod measure;
 mod options;
 mod pitched;
+pub mod plot;
 mod report;
 mod size;
 pub mod stdout;
 pub mod text;
+mod trials;
 mod variant;
 
 pub use buffer::{POISON, poisoned, upload_with};
@@ -71,6 +73,7 @@ pub use lesson::{Lesson, run};
 pub use measure::{Measurement, Work};
 pub use pitched::{PitchedBuffer, to_result};
 pub use size::{Shape, size};
+pub use trials::Trials;
 pub use variant::{Expect, Run};
 
 /// What nearly every lesson needs, beside `cust::prelude`.

@@ -21,6 +21,8 @@ pub mod arrays_2d;
 pub mod grid_stride;
 #[cfg(any(not(target_os = "cuda"), chapter = "gridmap"))]
 pub mod gridmap;
+#[cfg(any(not(target_os = "cuda"), chapter = "pi"))]
+pub mod pi;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
 #[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]

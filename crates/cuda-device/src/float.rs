@@ -115,6 +115,25 @@ gpu_float! {
     }
 }
 
+/// What a GPU has and `std` lacks.
+pub trait FloatExt: Copy {
+    /// Clamps to between 0 and 1, with 0 for NaN. After an addition or a product it is free.
+    fn saturate(self) -> Self;
+}
+
+#[cfg(target_os = "cuda")]
+unsafe extern "C" {
+    #[link_name = "llvm.nvvm.saturate.f"]
+    safe fn saturate(value: f32) -> f32;
+}
+
+impl FloatExt for f32 {
+    #[inline(always)]
+    fn saturate(self) -> f32 {
+        on_gpu!(saturate(self), else if self > 0.0 { self.min(1.0) } else { 0.0 })
+    }
+}
+
 macro_rules! fast_math {
     ($($(#[$doc:meta])* $name:ident = $instruction:literal, $host:expr;)*) => {
         /// Approximations that take the GPU's special function unit one instruction.

@@ -21,6 +21,8 @@
 mod intrinsics;
 
 pub mod atomic;
+pub mod bits;
+pub mod carry;
 pub mod float;
 #[doc(hidden)]
 pub mod io;
@@ -40,7 +42,7 @@ mod assert;
 #[cfg(not(target_os = "cuda"))]
 pub use core::{assert, assert_eq, assert_ne, panic, todo, unimplemented, unreachable};
 pub use cuda_device_macros::{fail, kernel, print, println, shared_array};
-pub use float::{FastMath, GpuFloat};
+pub use float::{FastMath, FloatExt, GpuFloat};
 pub use libm;
 
 /// What nearly every kernel needs.
