@@ -72,8 +72,8 @@ fn a_launch_that_no_gpu_takes_is_refused() {
     LESSON.refuses(&["--block", "4e9x4e9x4e9"], "1,024 threads");
     LESSON.refuses(&["--block", "1x1x65"], "along z is 64");
     LESSON.refuses(&["--grid", "1x65536"], "along y is 65,535");
-    LESSON.refuses(&["--grid", "2e9x65535x65535"], "too many");
-    LESSON.refuses(&["--grid", "1e8"], "device memory");
+    LESSON.refuses(&["--grid", "5e7", "--block", "128"], "too many");
+    LESSON.refuses(&["--grid", "1e7"], "device memory");
     LESSON.refuses(&["--grid", "2x0"], "at least 1");
     LESSON.refuses(&["--grid", "1x1x1x1"], "up to three");
 }

@@ -52,6 +52,7 @@ fn what_does_not_fit_is_refused() {
     LESSON.refuses(&["--n", "0"], "at least 1");
     LESSON.refuses(&["--n", "4.4e9"], "49.2 GiB of device memory");
     LESSON.refuses(&["--block", "2048"], "1,024 threads");
+    LESSON.refuses(&["--grid", "2e9"], "too large for the simulator");
     LESSON.refuses(&["--grid", "3e9"], "along x is 2,147,483,647");
     LESSON.refuses(&["--grid", "5e9"], "too large");
 }

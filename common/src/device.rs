@@ -10,6 +10,7 @@ use sysinfo::System;
 
 use crate::Shape;
 use crate::text::{bytes, commas};
+use crate::warpsim::Launch;
 
 /// Host bytes that the simulator needs for each byte of device memory, with 4-byte elements:
 /// the byte, whether it was written, and the race checker's two records.
@@ -114,6 +115,11 @@ impl DeviceInfo {
                 );
             }
         }
+        ensure!(
+            self.kind == Kind::Cuda || grid.count() as u64 <= Launch::MAX_BLOCKS,
+            "a grid of {grid} blocks is too large for the simulator: its limit is {} in all",
+            commas(Launch::MAX_BLOCKS),
+        );
         Ok(())
     }
 
