@@ -27,7 +27,11 @@ fn transcript(command_line: &'static str) -> String {
     let mut text = format!("{command_line}\n");
     reader.read_to_string(&mut text).unwrap();
     assert!(child.wait().unwrap().success(), "{text}");
-    text
+    // Whether the simulator shows its progress depends on the speed of the machine.
+    let lines = text.split_inclusive('\n');
+    lines
+        .filter(|line| !line.starts_with("simulating `"))
+        .collect()
 }
 
 #[test]
