@@ -23,6 +23,8 @@ pub mod grid_stride;
 pub mod gridmap;
 #[cfg(any(not(target_os = "cuda"), chapter = "pi"))]
 pub mod pi;
+#[cfg(any(not(target_os = "cuda"), chapter = "simulator"))]
+pub mod simulator;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
 #[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]
