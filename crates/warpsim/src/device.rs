@@ -32,7 +32,8 @@ impl Device {
             width.checked_next_multiple_of(GPU.pitch_alignment).ok_or(Error::OutOfMemory)?;
         let address = self.allocate(pitch.saturating_mul(height))?;
         let (index, _) = self.memory.locate(address..address)?;
-        (0..height).for_each(|row| self.memory[index].pad(row * pitch + width..(row + 1) * pitch));
+        (0..height)
+            .for_each(|row| self.memory[index].written.pad(row * pitch + width..(row + 1) * pitch));
         if let Some(allocation) = self.memory.get_mut(index) {
             allocation.pitch = Some(pitch);
         }
@@ -79,10 +80,10 @@ impl Device {
             let (index, range) = self.memory.locate(row)?;
             let region = &self.memory[index];
             out.copy_from_slice(&region.bytes[range.clone()]);
-            if !region.holds_values(range.clone()) {
-                let bytes = out.iter_mut().zip(&region.states[range]);
+            if !region.written.all(range.clone()) {
+                let bytes = out.iter_mut().zip(region.written.states(range));
                 bytes
-                    .filter(|(_, held)| **held != state::WRITTEN)
+                    .filter(|(_, held)| *held != state::WRITTEN)
                     .for_each(|(byte, _)| *byte = POISON);
             }
         }
@@ -93,13 +94,17 @@ impl Device {
     pub fn copy(&mut self, turn: &Turn, to: Rows, from: Rows) -> Result<(), Error> {
         same_size(to.bytes(), from.bytes())?;
         self.begin(turn, Transfer { what: "a copy", from: Some(from), to: Some(to) })?;
-        let (mut packed, mut states) = (Vec::new(), Vec::new());
+        let (mut packed, mut is_whole) = (Vec::new(), true);
         for row in from.each().filter(|row| !row.is_empty()) {
             let (index, range) = self.memory.locate(row)?;
             packed.extend_from_slice(&self.memory[index].bytes[range.clone()]);
-            states.extend_from_slice(&self.memory[index].states[range]);
+            is_whole &= self.memory[index].written.all(range);
         }
-        self.store(to, |bytes, at| bytes.copy_from_slice(&packed[at]), Some(&states))
+        let rows = from.each().filter_map(|row| self.memory.locate(row).ok());
+        let states: Option<Vec<_>> = (!is_whole).then(|| {
+            rows.flat_map(|(index, range)| self.memory[index].written.states(range)).collect()
+        });
+        self.store(to, |bytes, at| bytes.copy_from_slice(&packed[at]), states.as_deref())
     }
 
     /// Repeats `pattern` along each row.
@@ -164,7 +169,7 @@ impl Device {
     /// Checks a transfer's rows, and that it conflicts with no other stream's work.
     fn begin(&mut self, turn: &Turn, transfer: Transfer) -> Result<(), Error> {
         transfer.sides().try_for_each(|(rows, _)| self.check_rows(rows))?;
-        let conflict = self.timeline.rivals(turn).conflict_with(&transfer, &self.memory);
+        let conflict = self.timeline.rivals(turn).conflict_with(&transfer, &mut self.memory);
         self.timeline.record(turn, Work::Transfer(transfer));
         conflict.map_or(Ok(()), |conflict| {
             Err(Error::Faults(vec![diagnose::transfer(&transfer, turn.stream, &conflict)]))
@@ -184,11 +189,13 @@ impl Device {
                 (&mut self.memory[index], number * to.width..(number + 1) * to.width);
             produce(&mut region.bytes[range.clone()], packed.clone());
             match states {
-                Some(states) => region.copy_states(range.start, &states[packed]),
-                None => region.set_state(range.clone(), state::WRITTEN),
+                Some(states) => {
+                    region.written.change(range.clone(), |old| old.copy_from_slice(&states[packed]))
+                }
+                None => region.written.write(range.clone()),
             }
             if to.height > 1 {
-                region.pad(range.end..region.bytes.len().min(range.start + to.pitch));
+                region.written.pad(range.end..region.bytes.len().min(range.start + to.pitch));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::alu::{Combine, Formula};
-use crate::lanes::Row;
+
 use crate::ptx::{Label, Space};
 use crate::{Place, Source};
 
@@ -24,7 +24,9 @@ pub struct Program {
     /// The kernel comes first.
     pub functions: Vec<Function>,
     pub registers: usize,
-    pub constants: Vec<Row>,
+    pub constants: Vec<u64>,
+    /// Works out those constants that depend on the launch.
+    pub prelude: Vec<Instruction>,
     pub parameters: Vec<Range<usize>>,
     /// One for each parameter, or none if the module does not say.
     pub parameter_labels: Vec<Label>,

@@ -7,7 +7,7 @@
 //! PTX passes through `ptx` (parse), `lower` (to the instructions of `ir`, with arithmetic from
 //! `alu`) and `exec` (run, on `memory`). `check` finds the faults, and `diagnose` words them.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod alu;
 mod check;
@@ -15,6 +15,7 @@ mod device;
 mod diagnose;
 mod error;
 mod exec;
+mod footprint;
 mod ir;
 mod lanes;
 mod launch;

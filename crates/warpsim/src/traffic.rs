@@ -4,11 +4,29 @@
 //! bank 0. An access is aligned to its size, which is at most 16 bytes.
 
 use crate::Traffic;
+use crate::footprint::Footprint;
 use crate::lanes::{self, Mask, Row};
 
 pub const SECTOR_BYTES: u64 = 32;
 pub const BANKS: u64 = 32;
 pub const BANK_BYTES: u64 = 4;
+
+/// The cost of a request, without a look at each lane if its shape is one of the commonest.
+#[inline(always)]
+pub fn of(footprint: &Footprint, is_global: bool, is_load: bool) -> Traffic {
+    let Footprint { ref offsets, active, bytes, ref span, is_run } = *footprint;
+    let (start, end) = (span.start as u64, span.end as u64);
+    match is_global {
+        true if is_run => {
+            request(active, bytes, end.div_ceil(SECTOR_BYTES) - start / SECTOR_BYTES, 0)
+        }
+        true => global(offsets, active, bytes),
+        false if u64::from(bytes) <= BANK_BYTES && end - start <= BANKS * BANK_BYTES => {
+            request(active, bytes, 1, 0)
+        }
+        false => shared(offsets, active, bytes, is_load),
+    }
+}
 
 /// The cost of a request to global memory.
 pub fn global(offsets: &Row, active: Mask, bytes: u32) -> Traffic {

@@ -47,12 +47,14 @@ impl Formula {
     /// For a cheap and common operation: a loop over all lanes, which the compiler vectorises.
     #[inline(always)]
     fn fast(operands: &[Type], lane: impl Fn([u64; 4]) -> u64 + Send + Sync + 'static) -> Self {
-        let evaluate = move |[a, b, c, d]: &[&Row; 4], _, out: &mut Row| {
-            for (i, out) in out.iter_mut().enumerate() {
-                *out = lane([a[i], b[i], c[i], d[i]]);
-            }
-        };
-        Self::new(operands, Box::new(evaluate))
+        // Without AVX2, x86 has no vector form of most of them.
+        #[cfg(target_arch = "x86_64")]
+        if !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")) {
+            return Self::slow(operands, lane);
+        }
+        #[allow(unsafe_code, unused_unsafe)]
+        // SAFETY: the processor has the features that `all_lanes` is compiled for.
+        Self::new(operands, unsafe { all_lanes(lane) })
     }
 
     /// For the rest: a call for each active lane, which keeps the simulator quick to build.
@@ -82,6 +84,15 @@ impl Formula {
     fn flowing(self, flow: Flow) -> Self {
         Self { flow, ..self }
     }
+}
+
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+fn all_lanes(lane: impl Fn([u64; 4]) -> u64 + Send + Sync + 'static) -> Box<Evaluate> {
+    Box::new(move |&[a, b, c, d], _, out| {
+        for (i, out) in out.iter_mut().enumerate() {
+            *out = lane([a[i], b[i], c[i], d[i]]);
+        }
+    })
 }
 
 /// The formula of `op`, whose result goes to a register of `register_bits` bits.

@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use super::shadow::Time;
+use super::record::Time;
 
 /// Whose accesses an entry is about.
 #[derive(Clone, Copy)]

@@ -1,8 +1,10 @@
 //! The checks that run beside a kernel, and the faults that they find.
 
+mod backlog;
 pub mod fault;
 pub mod knowledge;
 pub mod order;
+pub mod record;
 pub mod shadow;
 pub mod streams;
 pub mod taint;

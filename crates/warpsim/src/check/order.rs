@@ -9,7 +9,7 @@
 use std::collections::HashMap;
 
 use super::knowledge::{Knowledge, Whose};
-use super::shadow::{Record, Time};
+use super::record::{Record, Time};
 use super::streams::Rivals;
 use crate::ir::Scope;
 use crate::lanes::{self, Mask};
@@ -222,21 +222,49 @@ impl<'a> LaunchOrder<'a> {
     }
 }
 
-/// One warp's view of the past, for one access.
-pub struct Order<'a> {
-    pub now: Time,
+/// What barriers alone tell a warp about earlier accesses to a buffer.
+#[derive(Clone, Copy)]
+pub struct Times {
     /// Every earlier access is ordered.
     pub settled: Time,
     /// Every access from here on was made by this block.
     own_since: Time,
     barrier: Time,
     met: Time,
-    first_thread: u32,
-    /// For accesses from here on, those times are all there is to know.
+    pub first_thread: u32,
+}
+
+impl Times {
+    #[inline(always)]
+    pub fn follows(&self, lane: usize, earlier: Record) -> bool {
+        (earlier.time() < self.settled)
+            | (earlier.time() >= self.own_since) & self.follows_in_block(lane, earlier)
+    }
+
+    #[inline(always)]
+    fn follows_in_block(&self, lane: usize, earlier: Record) -> bool {
+        let (time, apart) = (earlier.time(), earlier.thread() ^ (self.first_thread + lane as u32));
+        (time < self.barrier) | (apart == 0) | (apart < 32) & (time < self.met)
+    }
+
+    /// Larger for accesses that fewer kinds of barrier can order.
+    #[inline(always)]
+    pub fn distance(&self, a: Record, b: Record) -> u32 {
+        if a.time().min(b.time()) < self.own_since { u32::MAX } else { a.thread() ^ b.thread() }
+    }
+}
+
+/// One warp's whole view of the past, for one access.
+pub struct Order<'a> {
+    pub now: Time,
+    pub times: Times,
+    /// No earlier access can race with this one or any later one.
+    pub forgotten: Time,
+    /// For accesses from here on, `times` is all there is to know.
     simple_since: Time,
     is_strong: bool,
     launch: &'a LaunchOrder<'a>,
-    block: &'a BlockOrder,
+    block: u64,
     views: &'a [View],
 }
 
@@ -244,54 +272,51 @@ impl<'a> Order<'a> {
     #[inline(always)]
     pub fn new(
         launch: &'a LaunchOrder,
-        block: &'a BlockOrder,
+        block: &BlockOrder,
         warp: &'a WarpOrder,
         is_global: bool,
         is_strong: bool,
     ) -> Self {
         // A block has its shared memory to itself.
-        let (settled, own_since) =
-            if is_global { (launch.settled, block.resumed) } else { (block.barrier, 0) };
+        let (settled, own_since, forgotten) = match is_global {
+            true => (launch.settled, block.resumed, launch.rivals.forgotten),
+            false => (block.barrier, 0, block.barrier),
+        };
         let simple_since = match (warp.views.is_empty(), block.has_paused) {
             (false, _) => Time::MAX,
             (true, true) => own_since,
             (true, false) => launch.start,
         };
-        let (now, barrier, met, first_thread) =
-            (launch.now, block.barrier, warp.met, 32 * warp.number);
-        Self {
-            now,
+        let times = Times {
             settled,
             own_since,
-            barrier,
-            met,
-            first_thread,
+            barrier: block.barrier,
+            met: warp.met,
+            first_thread: 32 * warp.number,
+        };
+        Self {
+            now: launch.now,
+            times,
+            forgotten,
             simple_since,
             is_strong,
             launch,
-            block,
+            block: block.index,
             views: &warp.views,
         }
     }
 
+    /// Whether `times` is all there is to know about any access.
     #[inline(always)]
-    pub fn thread(&self, lane: usize) -> u32 {
-        self.first_thread + lane as u32
+    pub fn is_simple(&self) -> bool {
+        self.simple_since <= self.times.settled
     }
 
     /// Whether an access that `lane` makes now follows `earlier`.
     #[inline(always)]
     pub fn follows(&self, lane: usize, earlier: Record) -> bool {
-        let time = earlier.time();
-        time < self.settled
-            || time >= self.own_since && self.follows_in_block(lane, earlier)
-            || time < self.simple_since && self.follows_at_length(lane, earlier)
-    }
-
-    #[inline(always)]
-    fn follows_in_block(&self, lane: usize, earlier: Record) -> bool {
-        let (time, apart) = (earlier.time(), earlier.thread() ^ self.thread(lane));
-        (time < self.barrier) | (apart == 0) | (apart < 32) & (time < self.met)
+        self.times.follows(lane, earlier)
+            || earlier.time() < self.simple_since && self.follows_at_length(lane, earlier)
     }
 
     #[inline(never)]
@@ -299,23 +324,17 @@ impl<'a> Order<'a> {
         if earlier.time() < self.launch.start {
             return self.launch.rivals.author(earlier).is_none();
         }
-        let block = if earlier.time() >= self.own_since {
-            self.block.index
+        let block = if earlier.time() >= self.times.own_since {
+            self.block
         } else {
             self.launch.block_of(earlier)
         };
         let knows =
             |knowledge: &Knowledge| knowledge.knows(block, earlier.thread(), earlier.time());
-        block == self.block.index && self.follows_in_block(lane, earlier)
+        block == self.block && self.times.follows_in_block(lane, earlier)
             || self
                 .views
                 .get(lane)
                 .is_some_and(|view| knows(&view.known) || self.is_strong && knows(&view.seen))
-    }
-
-    /// Larger for accesses that fewer kinds of barrier can order.
-    #[inline(always)]
-    pub fn distance(&self, a: Record, b: Record) -> u32 {
-        if a.time().min(b.time()) < self.own_since { u32::MAX } else { a.thread() ^ b.thread() }
     }
 }

@@ -9,61 +9,12 @@
 
 use std::ops::Range;
 
-use super::order::Order;
+use super::backlog::Backlog;
+use super::order::{Order, Times};
+use super::record::{Record, Time};
+use crate::footprint::Footprint;
 use crate::ir::{PlaceId, Role};
-use crate::lanes::{self, Mask, Row};
-
-/// Advances at each barrier and fence, and whenever another block gets its turn.
-pub type Time = u64;
-
-/// One access: 37 bits of time, 16 of place, whether it is a volatile write, and its thread's number
-/// in the block. Zero is none.
-#[derive(Clone, Copy, Debug)]
-pub struct Record(u64);
-
-impl Record {
-    #[inline(always)]
-    pub fn new(time: Time, place: PlaceId, role: Role, thread: u32) -> Self {
-        Self(
-            time << 27
-                | u64::from(place.min(0xffff)) << 11
-                | u64::from(role == Role::VolatileWrite) << 10
-                | u64::from(thread),
-        )
-    }
-
-    #[inline(always)]
-    pub fn time(self) -> Time {
-        self.0 >> 27
-    }
-
-    pub fn place(self) -> PlaceId {
-        (self.0 >> 11) as PlaceId & 0xffff
-    }
-
-    /// Its role, given the plane that it is in.
-    fn role(self, plane: usize) -> Role {
-        match plane {
-            ATOMIC_READS.. => Role::AtomicRead,
-            ATOMIC_WRITES.. => Role::AtomicWrite,
-            READS.. => Role::Read,
-            _ if self.0 >> 10 & 1 == 1 => Role::VolatileWrite,
-            _ => Role::Write,
-        }
-    }
-
-    #[inline(always)]
-    pub fn thread(self) -> u32 {
-        self.0 as u32 % 1024
-    }
-}
-
-/// One record for each element. The host's zero pages make the untouched ones free.
-#[derive(Default)]
-struct Plane {
-    records: Vec<u64>,
-    newest: Time,
-}
+use crate::lanes;
 
 const WRITE: usize = 0;
 /// Each of these is the first of two planes.
@@ -72,42 +23,24 @@ const ATOMIC_WRITES: usize = 3;
 const ATOMIC_READS: usize = 5;
 
 /// The planes whose accesses conflict with one in `role`.
+#[inline(always)]
 fn conflicts_of(role: Role) -> &'static [usize] {
     match role {
         Role::Read => &[WRITE, ATOMIC_WRITES, ATOMIC_WRITES + 1],
         Role::AtomicRead => &[WRITE],
         Role::VolatileWrite | Role::AtomicWrite => &[WRITE, READS, READS + 1],
-        Role::Write => &[
-            WRITE,
-            READS,
-            READS + 1,
-            ATOMIC_WRITES,
-            ATOMIC_WRITES + 1,
-            ATOMIC_READS,
-            ATOMIC_READS + 1,
-        ],
+        Role::Write => &[0, 1, 2, 3, 4, 5, 6],
     }
 }
 
-pub struct Shadow {
-    /// An element has `1 << grain` bytes: as many as the smallest access so far.
-    grain: u32,
-    planes: [Plane; 7],
-}
-
-impl Default for Shadow {
-    fn default() -> Self {
-        Self { grain: 4, planes: Default::default() }
+fn role_of(record: Record, plane: usize) -> Role {
+    match plane {
+        ATOMIC_READS.. => Role::AtomicRead,
+        ATOMIC_WRITES.. => Role::AtomicWrite,
+        READS.. => Role::Read,
+        _ if record.is_volatile_write() => Role::VolatileWrite,
+        _ => Role::Write,
     }
-}
-
-/// One instruction's accesses to a buffer, all inside it and aligned.
-pub struct Request<'a> {
-    pub offsets: &'a Row,
-    pub active: Mask,
-    pub bytes: u32,
-    pub role: Role,
-    pub place: PlaceId,
 }
 
 /// An earlier access that nothing orders before the one of `lane`.
@@ -117,126 +50,255 @@ pub struct Race {
     pub earlier_role: Role,
 }
 
+#[derive(Default)]
+pub struct Shadow {
+    planes: Planes,
+    backlog: Backlog,
+}
+
 impl Shadow {
-    /// Records `request`, and adds its races to `races`.
+    pub fn new(bytes: usize) -> Self {
+        Self {
+            planes: Planes { bytes, grain: 4, each: Default::default() },
+            backlog: Backlog::default(),
+        }
+    }
+
+    /// Records one warp's access, and adds its races to `races`.
+    #[inline(always)]
     pub fn access(
         &mut self,
-        buffer_bytes: usize,
-        request: &Request,
+        footprint: &Footprint,
+        role: Role,
+        place: PlaceId,
         order: &Order,
         races: &mut Vec<Race>,
     ) {
-        self.refine(request.bytes.trailing_zeros());
-        let own = match request.role {
-            Role::Write | Role::VolatileWrite => WRITE,
+        let (times, record) =
+            (&order.times, Record::new(order.now, place, role, order.times.first_thread));
+        self.backlog.forget_before(order.forgotten);
+        let may_wait = role == Role::Read
+            && order.is_simple()
+            && self.backlog.bytes() < 2 * self.planes.bytes + (256 << 10);
+        if !self.backlog.is_empty() && !may_wait && role != Role::AtomicRead {
+            self.catch_up();
+        }
+        self.planes.refine(footprint.bytes);
+        let mut race = |lane, earlier, plane| {
+            let earlier_role = role_of(earlier, plane);
+            // A volatile write may set a flag for atomics and polls.
+            if !(earlier_role == Role::VolatileWrite
+                && matches!(role, Role::AtomicRead | Role::AtomicWrite))
+            {
+                races.push(Race { lane, earlier, earlier_role });
+            }
+        };
+        let is_write = matches!(role, Role::Write | Role::VolatileWrite);
+        for &plane in &conflicts_of(role)[usize::from(is_write)..] {
+            if self.planes.each[plane].newest >= times.settled {
+                self.planes.check(plane, footprint, order, &mut race);
+            }
+        }
+        let first = match role {
+            _ if may_wait => return self.backlog.push(*times, record, footprint),
+            Role::Write | Role::VolatileWrite => {
+                return self.planes.write(footprint, record, order, &mut race);
+            }
             Role::Read => READS,
             Role::AtomicWrite => ATOMIC_WRITES,
             Role::AtomicRead => ATOMIC_READS,
         };
-        let (grain, elements) = (self.grain, buffer_bytes.div_ceil(1 << self.grain));
-        for plane in self.planes[own..=own + usize::from(own != WRITE)]
-            .iter_mut()
-            .filter(|plane| plane.records.is_empty())
-        {
-            plane.records = vec![0; elements];
-        }
-        let record =
-            |lane: usize| Record::new(order.now, request.place, request.role, order.thread(lane));
-        let mut race = |lane, earlier: Record, plane| {
-            note_race(
-                Race { lane, earlier, earlier_role: earlier.role(plane) },
-                request.role,
-                races,
-            )
-        };
-        for part in 0..request.bytes as usize >> grain {
-            let cells = || {
-                lanes::each(request.active)
-                    .map(|lane| (lane, (request.offsets[lane] >> grain) as usize + part))
-            };
-            for &other in conflicts_of(request.role) {
-                let plane = &self.planes[other];
-                if other != own && plane.newest >= order.settled {
-                    let earlier = cells().map(|(lane, cell)| (lane, Record(plane.records[cell])));
-                    earlier
-                        .filter(|&(lane, earlier)| !order.follows(lane, earlier))
-                        .for_each(|(lane, earlier)| race(lane, earlier, other));
-                }
-            }
-            let [first, second, ..] = &mut self.planes[own..] else {
-                unreachable!("every first plane has another after it")
-            };
-            first.newest = order.now;
-            if own == WRITE {
-                // Checking and recording lane by lane finds races within the instruction too.
-                for (lane, cell) in cells() {
-                    let earlier =
-                        Record(std::mem::replace(&mut first.records[cell], record(lane).0));
-                    if !order.follows(lane, earlier) {
-                        race(lane, earlier, WRITE);
-                    }
-                }
-                continue;
-            }
-            for (lane, cell) in cells() {
-                let (new, kept) = (record(lane), Record(first.records[cell]));
-                if order.follows(lane, kept) {
-                    first.records[cell] = new.0;
-                    continue;
-                }
-                let other = Record(second.records[cell]);
-                if order.distance(kept, new) > order.distance(kept, other)
-                    || order.follows(lane, other)
-                {
-                    second.records[cell] = new.0;
-                    second.newest = order.now;
-                }
-            }
-        }
+        self.planes.keep_two(first, footprint, record, times, |lane, earlier| {
+            order.follows(lane, earlier)
+        });
     }
 
     /// The records from `since` on that conflict with an access in `role` to `offsets`, each with
     /// its offset and role.
     pub fn conflicting(
-        &self,
+        &mut self,
         offsets: Range<usize>,
         role: Role,
         since: Time,
     ) -> impl Iterator<Item = (usize, Record, Role)> {
-        let cells = offsets.start >> self.grain..offsets.end.div_ceil(1 << self.grain);
-        let planes =
-            conflicts_of(role).iter().filter(move |&&plane| self.planes[plane].newest >= since);
-        planes.flat_map(move |&plane| {
-            let records = cells
-                .clone()
-                .map(move |cell| (cell << self.grain, Record(self.planes[plane].records[cell])));
-            records
-                .filter(move |(_, record)| record.time() >= since)
-                .map(move |(at, record)| (at, record, record.role(plane)))
-        })
+        if role.writes() {
+            self.catch_up();
+        }
+        let Planes { grain, ref each, .. } = self.planes;
+        let cells = offsets.start >> grain..offsets.end.div_ceil(1 << grain);
+        conflicts_of(role).iter().filter(move |&&plane| each[plane].newest >= since).flat_map(
+            move |&plane| {
+                let records = cells
+                    .clone()
+                    .map(move |cell| (cell << grain, Record(each[plane].records[cell])));
+                records
+                    .filter(move |(_, record)| record.time() >= since)
+                    .map(move |(at, record)| (at, record, role_of(record, plane)))
+            },
+        )
     }
 
-    /// Splits the elements, if they are larger than `1 << grain` bytes.
-    #[inline(always)]
-    fn refine(&mut self, grain: u32) {
-        if grain < self.grain {
-            let parts = 1 << (self.grain - grain);
-            self.planes.iter_mut().for_each(|plane| plane.split(parts));
-            self.grain = grain;
-        }
+    #[inline(never)]
+    fn catch_up(&mut self) {
+        self.backlog.drain(|times, record, footprint| {
+            self.planes.keep_two(READS, footprint, record, times, |lane, earlier| {
+                times.follows(lane, earlier)
+            });
+        });
     }
 }
 
-#[cold]
-fn note_race(race: Race, role: Role, races: &mut Vec<Race>) {
-    let sets_a_flag = race.earlier_role == Role::VolatileWrite
-        && matches!(role, Role::AtomicRead | Role::AtomicWrite);
-    if !sets_a_flag {
-        races.push(race);
+#[derive(Default)]
+struct Planes {
+    bytes: usize,
+    /// An element has `1 << grain` bytes: as many as the smallest access so far.
+    grain: u32,
+    each: [Plane; 7],
+}
+
+/// One record for each element. The host's zero pages make the untouched ones free.
+#[derive(Default)]
+struct Plane {
+    records: Vec<u64>,
+    newest: Time,
+    /// No record is for a byte past this one.
+    end: usize,
+}
+
+impl Planes {
+    /// Splits the elements, if they are larger than `bytes`.
+    #[inline(always)]
+    fn refine(&mut self, bytes: u32) {
+        if bytes.trailing_zeros() < self.grain {
+            let parts = (1 << self.grain) / bytes as usize;
+            self.each.iter_mut().for_each(|plane| plane.split(parts));
+            self.grain = bytes.trailing_zeros();
+        }
+    }
+
+    /// Each active lane, with each element that it touches.
+    #[inline(always)]
+    fn visit(grain: u32, footprint: &Footprint, mut visit: impl FnMut(usize, usize)) {
+        for part in 0..footprint.bytes as usize >> grain {
+            lanes::each(footprint.active)
+                .for_each(|lane| visit(lane, (footprint.offsets[lane] >> grain) as usize + part));
+        }
+    }
+
+    /// Whether a glance shows that `plane` has nothing under `footprint` from `since` on.
+    #[inline(always)]
+    fn is_quiet(&self, plane: usize, footprint: &Footprint, since: Time) -> bool {
+        let (plane, Range { start, end }) = (&self.each[plane], footprint.span.clone());
+        let is_recent =
+            |record: &u64| since.wrapping_sub(1).wrapping_sub(Record(*record).time()) >> 63;
+        plane.newest < since
+            || plane.end <= start
+            || footprint.is_run
+                && plane.records[start >> self.grain..end >> self.grain]
+                    .iter()
+                    .fold(0, |any, record| any | is_recent(record))
+                    == 0
+    }
+
+    #[inline(never)]
+    fn check(
+        &self,
+        plane: usize,
+        footprint: &Footprint,
+        order: &Order,
+        race: &mut dyn FnMut(usize, Record, usize),
+    ) {
+        if !self.is_quiet(plane, footprint, order.times.settled) {
+            let records = &self.each[plane].records[..];
+            Self::visit(self.grain, footprint, |lane, cell| {
+                if !order.follows(lane, Record(records[cell])) {
+                    race(lane, Record(records[cell]), plane);
+                }
+            });
+        }
+    }
+
+    /// Notes that `plane` is about to get lane 0's `record` and the others under `footprint`, and
+    /// stores them all at once if it can (true).
+    #[inline(always)]
+    fn overwrite(
+        &mut self,
+        plane: usize,
+        footprint: &Footprint,
+        record: Record,
+        settled: Time,
+    ) -> bool {
+        let is_free = footprint.is_run && self.is_quiet(plane, footprint, settled);
+        let (grain, Range { start, end }) = (self.grain, footprint.span.clone());
+        let records = self.each[plane].prepare(self.bytes.div_ceil(1 << grain), record.time(), end);
+        if is_free {
+            let to_lane = footprint.bytes.trailing_zeros() - grain;
+            let cells = records[start >> grain..end >> grain].iter_mut().enumerate();
+            cells.for_each(|(index, cell)| *cell = record.by_lane(index >> to_lane).0);
+        }
+        is_free
+    }
+
+    #[inline(never)]
+    fn write(
+        &mut self,
+        footprint: &Footprint,
+        record: Record,
+        order: &Order,
+        race: &mut dyn FnMut(usize, Record, usize),
+    ) {
+        if !self.overwrite(WRITE, footprint, record, order.times.settled) {
+            let records = &mut self.each[WRITE].records[..];
+            // Checking and recording lane by lane finds races within the instruction too.
+            Self::visit(self.grain, footprint, |lane, cell| {
+                let earlier = Record(std::mem::replace(&mut records[cell], record.by_lane(lane).0));
+                if !order.follows(lane, earlier) {
+                    race(lane, earlier, WRITE);
+                }
+            });
+        }
+    }
+
+    #[inline(never)]
+    fn keep_two(
+        &mut self,
+        first: usize,
+        footprint: &Footprint,
+        record: Record,
+        times: &Times,
+        follows: impl Fn(usize, Record) -> bool,
+    ) {
+        if self.overwrite(first, footprint, record, times.settled) {
+            return;
+        }
+        let [first, second, ..] = &mut self.each[first..] else {
+            unreachable!("every first plane has a second")
+        };
+        Self::visit(self.grain, footprint, |lane, cell| {
+            let (new, kept) = (record.by_lane(lane), Record(first.records[cell]));
+            if follows(lane, kept) {
+                first.records[cell] = new.0;
+                return;
+            }
+            let other = Record(second.records.get(cell).copied().unwrap_or(0));
+            if times.distance(kept, new) > times.distance(kept, other) || follows(lane, other) {
+                second.prepare(first.records.len(), new.time(), footprint.span.end)[cell] = new.0;
+            }
+        });
     }
 }
 
 impl Plane {
+    /// Its `elements` records, for storing ones of `time` before byte `end`.
+    #[inline(always)]
+    fn prepare(&mut self, elements: usize, time: Time, end: usize) -> &mut [u64] {
+        if self.records.is_empty() {
+            self.records = vec![0; elements];
+        }
+        (self.newest, self.end) = (time, self.end.max(end));
+        &mut self.records
+    }
+
     #[cold]
     fn split(&mut self, parts: usize) {
         let mut finer = vec![0; self.records.len() * parts];

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::shadow::{Record, Time};
+use super::record::{Record, Time};
 use crate::ir::{Program, Role};
 use crate::memory::Memory;
 use crate::{Place, Rows};
@@ -115,12 +115,24 @@ impl Timeline {
             let finished = turn.clock.count(stream);
             operations.iter().rev().take_while(move |operation| operation.tick > finished)
         });
-        Rivals(unordered.cloned().collect())
+        let remembered =
+            self.streams.values().flatten().filter_map(|operation| match &operation.work {
+                Work::Kernel { times, .. } => Some(times.start),
+                Work::Transfer(_) => None,
+            });
+        Rivals {
+            operations: unordered.cloned().collect(),
+            forgotten: remembered.min().unwrap_or(self.now + 1),
+        }
     }
 }
 
 /// The earlier operations that nothing orders before the present one.
-pub struct Rivals(Vec<Operation>);
+pub struct Rivals {
+    operations: Vec<Operation>,
+    /// No earlier access can race with this operation or any later one.
+    pub forgotten: Time,
+}
 
 /// An access of a rival's that clashes with one of the present operation's.
 #[derive(Clone)]
@@ -136,11 +148,11 @@ pub struct Conflict {
 
 impl Rivals {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.operations.is_empty()
     }
 
     fn kernels(&self) -> impl Iterator<Item = (&Operation, &Program, &Range<Time>)> {
-        self.0.iter().filter_map(|rival| match &rival.work {
+        self.operations.iter().filter_map(|rival| match &rival.work {
             Work::Kernel { program, times } => Some((rival, &**program, times)),
             Work::Transfer(_) => None,
         })
@@ -178,7 +190,7 @@ impl Rivals {
 
     /// The clash of an access to `addresses` with a rival transfer.
     pub fn transfer_conflict(&self, addresses: Range<u64>, role: Role) -> Option<Conflict> {
-        self.0.iter().find_map(|rival| {
+        self.operations.iter().find_map(|rival| {
             let Work::Transfer(transfer) = &rival.work else { return None };
             transfer.sides().filter(|(_, theirs)| theirs.writes() || role.writes()).find_map(
                 |(rows, rival_role)| {
@@ -196,7 +208,7 @@ impl Rivals {
     }
 
     /// The first clash of `transfer` with any rival.
-    pub fn conflict_with(&self, transfer: &Transfer, memory: &Memory) -> Option<Conflict> {
+    pub fn conflict_with(&self, transfer: &Transfer, memory: &mut Memory) -> Option<Conflict> {
         let mut rows = transfer
             .sides()
             .filter(|_| !self.is_empty())

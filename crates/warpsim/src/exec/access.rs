@@ -7,10 +7,11 @@ use super::step::{MAYBE_WAITING, POLLING, Step};
 use super::warp::{Frame, Group};
 use crate::check::fault::{Actor, Fault, Touch};
 use crate::check::order::Order;
-use crate::check::shadow::{Race, Request};
+use crate::check::shadow::Race;
 use crate::diagnose::Names;
+use crate::footprint::Footprint;
 use crate::ir::{Access, Action, Instruction, Strength};
-use crate::lanes::{self, Mask, Row};
+use crate::lanes::{self, Mask};
 use crate::memory::{Buffer, Memory, Region, address};
 use crate::ptx::Space;
 use crate::trace::{self, AccessKind, Event, Thread};
@@ -21,14 +22,12 @@ pub struct Part<'p> {
     pub instruction: &'p Instruction,
     pub access: &'p Access,
     pub buffer: Buffer,
-    pub active: Mask,
-    /// In bytes from the buffer's start.
-    pub offsets: &'p Row,
+    pub footprint: &'p Footprint,
 }
 
 impl Part<'_> {
     pub fn address(&self, lane: usize) -> u64 {
-        self.buffer.start() + self.offsets[lane]
+        self.buffer.start() + self.footprint.offsets[lane]
     }
 
     pub fn is_global(&self) -> bool {
@@ -63,29 +62,35 @@ impl Step<'_, '_, '_> {
         } else {
             (0, u64::MAX)
         };
-        let mut addresses = *self.row(instruction.reads[0]);
-        addresses.iter_mut().for_each(|address| {
-            *address = origin + (address.wrapping_add_signed(access.offset) & width)
-        });
+        let address_of = |base: u64| origin + (base.wrapping_add_signed(access.offset) & width);
         if let Some(scope) = access.releases {
             self.warp.order.release(&self.block.order, active, scope, self.machine.order.tick());
         }
-        let (mut remaining, mut is_first) = (active, true);
+        let (mut remaining, mut is_first, mut footprint) = (active, true, Footprint::EMPTY);
         while remaining != 0 {
             let lane = lanes::first(remaining);
-            let buffer = Buffer::of(addresses[lane]);
-            let (mut offsets, start) = (addresses, buffer.start());
-            offsets.iter_mut().for_each(|offset| *offset = offset.wrapping_sub(start));
+            let bases = self.row(instruction.reads[0]);
+            let address = address_of(bases[lane]);
+            let buffer = Buffer::of(address);
+            let start = buffer.start();
+            footprint
+                .offsets
+                .iter_mut()
+                .zip(bases)
+                .for_each(|(offset, &base)| *offset = address_of(base).wrapping_sub(start));
+            footprint.measure(remaining, access.bytes());
             let size = self.size(&group.frame, buffer).filter(|_| self.may_access(buffer, access));
-            let inside =
-                fitting(&offsets, size.unwrap_or(0) as u64, access.bytes().into()) & remaining;
+            let inside = footprint.fitting(size.unwrap_or(0));
             if !lanes::contains(inside, lane) {
-                let fault = self.explain_refusal(&group.frame, addresses[lane], access);
+                let fault = self.explain_refusal(&group.frame, address, access);
                 self.stop(group, lane, fault);
                 remaining &= !(1 << lane);
                 continue;
             }
-            let part = Part { instruction, access, buffer, active: inside, offsets: &offsets };
+            if inside != remaining {
+                footprint.measure(inside, access.bytes());
+            }
+            let part = Part { instruction, access, buffer, footprint: &footprint };
             match buffer {
                 Buffer::Global(_) | Buffer::Shared(_) => {
                     self.check_races(&part);
@@ -109,6 +114,7 @@ impl Step<'_, '_, '_> {
     }
 
     /// The bytes of `buffer`, as `lane` sees them.
+    #[inline(always)]
     pub fn contents(&self, frame: &Frame, buffer: Buffer, lane: usize) -> Option<&[u8]> {
         match buffer {
             Buffer::Global(index) => Some(&self.machine.memory.get(index)?.region.bytes),
@@ -172,7 +178,7 @@ impl Step<'_, '_, '_> {
 
     fn check_races(&mut self, part: &Part) {
         let (machine, Common { shared, order: block, .. }) = (&mut *self.machine, &mut *self.block);
-        let (role, bytes) = (part.access.role(), part.access.bytes());
+
         let order = Order::new(
             &machine.order,
             block,
@@ -180,10 +186,8 @@ impl Step<'_, '_, '_> {
             part.is_global(),
             part.access.strength != Strength::Plain,
         );
-        let request =
-            Request { offsets: part.offsets, active: part.active, bytes, role, place: self.place };
-        let region = region(machine.memory, shared, part.buffer);
-        region.shadow.access(region.bytes.len(), &request, &order, &mut machine.races);
+        let shadow = &mut region(machine.memory, shared, part.buffer).shadow;
+        shadow.access(part.footprint, part.access.role(), self.place, &order, &mut machine.races);
         if !machine.races.is_empty() {
             self.report_races(part);
         }
@@ -228,11 +232,12 @@ impl Step<'_, '_, '_> {
     fn report_transfers(&mut self, part: &Part) {
         let (rivals, role, bytes) =
             (self.machine.order.rivals, part.access.role(), u64::from(part.access.bytes()));
-        let (low, high) = lanes::each(part.active)
-            .map(|lane| part.address(lane))
-            .fold((u64::MAX, 0), |(low, high), at| (low.min(at), high.max(at)));
-        if rivals.transfer_conflict(low..high + bytes, role).is_some() {
-            for lane in lanes::each(part.active) {
+        let (start, span) = (part.buffer.start(), &part.footprint.span);
+        if rivals
+            .transfer_conflict(start + span.start as u64..start + span.end as u64, role)
+            .is_some()
+        {
+            for lane in lanes::each(part.footprint.active) {
                 if let Some(conflict) =
                     rivals.transfer_conflict(part.address(lane)..part.address(lane) + bytes, role)
                 {
@@ -244,11 +249,11 @@ impl Step<'_, '_, '_> {
 
     /// An instruction is one request, even if its lanes go to several buffers.
     fn count(&mut self, part: &Part, is_first: bool) {
-        let (bytes, is_load) = (part.access.bytes(), matches!(part.access.action, Action::Load));
-        let cost = match part.is_global() {
-            true => traffic::global(part.offsets, part.active, bytes),
-            false => traffic::shared(part.offsets, part.active, bytes, is_load),
-        };
+        let cost = traffic::of(
+            part.footprint,
+            part.is_global(),
+            matches!(part.access.action, Action::Load),
+        );
         let cost = Traffic { requests: is_first.into(), ..cost };
         let is_constant = part.access.space == Some(Space::Constant);
         let counts = self.counts();
@@ -259,7 +264,9 @@ impl Step<'_, '_, '_> {
             (Action::Load, false) => counts.shared_load += cost,
             (Action::Store, true) => counts.global_store += cost,
             (Action::Store, false) => counts.shared_store += cost,
-            (Action::Update(_), _) => counts.atomics += u64::from(part.active.count_ones()),
+            (Action::Update(_), _) => {
+                counts.atomics += u64::from(part.footprint.active.count_ones())
+            }
         }
         if self.machine.tracer.is_some() {
             self.trace_access(part, cost.transactions);
@@ -280,13 +287,13 @@ impl Step<'_, '_, '_> {
             },
             bytes: part.access.bytes(),
             offsets: std::array::from_fn(|lane| {
-                lanes::contains(part.active, lane).then_some(part.offsets[lane])
+                lanes::contains(part.footprint.active, lane).then_some(part.footprint.offsets[lane])
             }),
             transactions,
         };
         tracer.touch(&access, Thread { block, thread });
         if self.traced.is_some() {
-            self.trace(part.active, Some(Event::Access(Box::new(access))));
+            self.trace(part.footprint.active, Some(Event::Access(Box::new(access))));
         }
     }
 
@@ -297,7 +304,7 @@ impl Step<'_, '_, '_> {
             let (flags, block, warp) =
                 (&mut self.machine.flags, &self.block.order, &mut self.warp.order);
             let reads = part.instruction.outputs().next().is_some();
-            for lane in lanes::each(part.active) {
+            for lane in lanes::each(part.footprint.active) {
                 if reads {
                     flags.read(part.address(lane), block, warp, lane);
                 }
@@ -316,17 +323,4 @@ impl Step<'_, '_, '_> {
             self.machine.watchdog.memory_changed();
         }
     }
-}
-
-/// The lanes whose `bytes` bytes are aligned and inside a buffer of `size` bytes.
-#[inline(always)]
-fn fitting(offsets: &Row, size: u64, bytes: u64) -> Mask {
-    // Below the start or past the end, one of the two terms has its top bit set.
-    let misfit = |offset: u64| {
-        (offset | size.wrapping_sub(bytes).wrapping_sub(offset)) & 1 << 63 | offset & (bytes - 1)
-    };
-    if offsets.iter().fold(0, |any, &offset| any | misfit(offset)) == 0 {
-        return lanes::ALL;
-    }
-    lanes::select(|lane| misfit(offsets[lane]) == 0)
 }

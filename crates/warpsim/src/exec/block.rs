@@ -9,7 +9,7 @@ use super::warp::{Frame, Group, State, Warp};
 use crate::check::order::BlockOrder;
 use crate::lanes::{self, Mask};
 use crate::launch::coordinates;
-use crate::memory::Region;
+use crate::memory::{Region, Written};
 
 /// Rounds in which a block's warps may wait for each other before another block gets a turn.
 const PATIENCE: u32 = 3;
@@ -35,8 +35,11 @@ impl Block {
         let program = machine.program;
         let warp = |number| {
             let stacks = std::array::from_fn(|_| vec![0; program.functions[0].frame_bytes]);
-            let mut warp =
-                Warp { registers: vec![[0; 32]; program.registers], stacks, ..Warp::default() };
+            let mut warp = Warp {
+                registers: vec![Box::new([0; 32]); program.registers],
+                stacks,
+                ..Warp::default()
+            };
             warp.order.number = number as u32;
             warp
         };
@@ -55,7 +58,10 @@ impl Block {
     pub(super) fn start(mut self, machine: &mut Machine, index: u64) -> Self {
         self.common.position = coordinates(index, machine.launch.grid);
         self.common.order = machine.order.begin(index);
-        self.common.shared.iter_mut().for_each(Region::forget);
+        self.common
+            .shared
+            .iter_mut()
+            .for_each(|array| array.written = Written::none(array.bytes.len()));
         self.common.barriers.clear();
         let threads = machine.launch.threads_per_block() as u32;
         for warp in &mut self.warps {

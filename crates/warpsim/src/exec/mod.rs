@@ -6,6 +6,7 @@ mod block;
 mod call;
 mod collective;
 mod data;
+mod prelude;
 mod printf;
 mod step;
 mod tracer;
@@ -16,10 +17,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use self::block::Block;
 use self::tracer::Tracer;
+use self::warp::Register;
 use self::watchdog::Watchdog;
 use crate::check::fault::Findings;
 use crate::check::order::{Flags, LaunchOrder};
-use crate::check::shadow::{Race, Time};
+use crate::check::record::Time;
+use crate::check::shadow::Race;
 use crate::check::streams::Rivals;
 use crate::diagnose::{self, Names};
 use crate::ir::Program;
@@ -32,6 +35,7 @@ use crate::{Counts, GPU, Launch, Outcome, Profile, Watch};
 struct Machine<'a, 'w> {
     launch: &'a Launch,
     program: &'a Program,
+    constants: &'a [Register],
     memory: &'a mut Memory,
     /// The x, y and z of each warp's threads.
     thread_indices: Vec<[Row; 3]>,
@@ -57,12 +61,14 @@ pub fn run(
     rivals: &Rivals,
 ) -> (Outcome, Time) {
     let program = &*launch.kernel.program;
+    let constants = prelude::constants(launch);
     let thread_index = |warp: u64, axis: usize| {
         std::array::from_fn(|lane| coordinates(32 * warp + lane as u64, launch.block)[axis].into())
     };
     let mut machine = Machine {
         launch,
         program,
+        constants: &constants,
         memory,
         thread_indices: (0..launch.threads_per_block().div_ceil(32))
             .map(|warp| [0, 1, 2].map(|axis| thread_index(warp, axis)))

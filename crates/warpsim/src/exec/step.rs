@@ -4,6 +4,7 @@ use super::Machine;
 use super::block::Common;
 use super::data::value_of;
 use super::warp::{self, Group, State, Warp};
+use crate::alu::Formula;
 use crate::check::fault::{Actor, Fault, Usage};
 use crate::ir::{Instruction, Op, Pc, PlaceId, Program, Slot, Special};
 use crate::lanes::{self, Mask, Row};
@@ -49,12 +50,14 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
             match self.warp.take_next() {
                 Some((group, meeting)) => self.run(group, meeting),
                 // Lanes that others waited for may have exited.
-                None if self.complete_collectives() => {}
+                None if self.warp.has(State::AtCollective) && self.complete_collectives() => {}
                 None => break,
             }
         }
-        let yielded = self.warp.groups.iter().any(|group| group.state == State::Yielded);
-        self.warp.wake(State::Yielded, lanes::ALL, 0);
+        let yielded = self.warp.has(State::Yielded);
+        if yielded {
+            self.warp.wake(State::Yielded, lanes::ALL, 0);
+        }
         yielded
     }
 
@@ -62,7 +65,7 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
     fn run(&mut self, mut group: Group, meeting: Pc) {
         let program = self.program;
         let (together, width) = (group.lanes, u64::from(group.lanes.count_ones()));
-        let mut result = [0; 32];
+
         while group.pc < meeting && group.lanes == together {
             let instruction = &program.code[group.pc as usize];
             self.place = group.place(program);
@@ -92,9 +95,7 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
             match &instruction.op {
                 _ if active == 0 => {}
                 Op::Compute(formula) => {
-                    let operands = [0, 1, 2, 3].map(|index| self.row(instruction.reads[index]));
-                    (formula.evaluate)(&operands, active, &mut result);
-                    self.warp.set(instruction.writes[0], active, &result);
+                    self.compute(formula, instruction, active);
                     if formula.flops > 0 {
                         let lanes =
                             if active == together { width } else { active.count_ones().into() };
@@ -149,8 +150,25 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
     }
 
     #[inline(always)]
+    fn compute(&mut self, formula: &Formula, instruction: &Instruction, active: Mask) {
+        let mut result = self.warp.spare.take().unwrap_or_default();
+        let [a, b, c, d, _] = instruction.reads;
+        (formula.evaluate)(
+            &[self.row(a), self.row(b), self.row(c), self.row(d)],
+            active,
+            &mut result,
+        );
+        if active == self.warp.live {
+            std::mem::swap(&mut result, &mut self.warp.registers[instruction.writes[0].index()]);
+        } else {
+            self.warp.set(instruction.writes[0], active, &result);
+        }
+        self.warp.spare = Some(result);
+    }
+
+    #[inline(always)]
     pub fn row(&self, slot: Slot) -> &Row {
-        self.warp.row(self.program, slot)
+        warp::row(&self.warp.registers, self.machine.constants, slot)
     }
 
     /// The lanes in which `predicate` is true.
@@ -270,8 +288,9 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
         let (reads, writes) = (&instruction.reads, &instruction.writes);
         match &instruction.op {
             Op::Compute(formula) => {
-                let rows = [0, 1, 2, 3]
-                    .map(|index| warp::row(&self.warp.registers, self.program, reads[index]));
+                let rows = [0, 1, 2, 3].map(|index| {
+                    warp::row(&self.warp.registers, self.machine.constants, reads[index])
+                });
                 self.warp.taint.flow(formula.flow, &reads[..4], &rows, writes[0], active);
             }
             Op::Access(_) => self.require_value(reads[0], active, Usage::Address),

@@ -9,9 +9,14 @@ use crate::check::taint::Taint;
 use crate::ir::{CALLER, Pc, PlaceId, Program, Slot};
 use crate::lanes::{self, Mask, Row};
 
+/// Boxed, so that a result takes its place by a swap and not by a copy.
+pub type Register = Box<Row>;
+
 #[derive(Default)]
 pub struct Warp {
-    pub registers: Vec<Row>,
+    pub registers: Vec<Register>,
+    /// Where the next result is worked out.
+    pub spare: Option<Register>,
     /// Each lane's local memory.
     pub stacks: [Vec<u8>; 32],
     /// The lanes that exist and have not exited.
@@ -55,7 +60,7 @@ pub struct Frame {
     /// The line that called it.
     pub place: PlaceId,
     /// In a recursive call, the function's registers as the outer call left them.
-    pub saved: Vec<Row>,
+    pub saved: Vec<Register>,
 }
 
 impl Frame {
@@ -88,24 +93,20 @@ impl Group {
 }
 
 impl Warp {
-    #[inline(always)]
-    pub fn row<'a>(&'a self, program: &'a Program, slot: Slot) -> &'a Row {
-        row(&self.registers, program, slot)
-    }
-
     /// Writes `values` to the `active` lanes of `slot`.
     #[inline(always)]
     pub fn set(&mut self, slot: Slot, active: Mask, values: &Row) {
         let register = &mut self.registers[slot.index()];
         // What the lanes that have exited hold no longer matters.
         if active == self.live {
-            *register = *values;
+            **register = *values;
         } else {
             lanes::each(active).for_each(|lane| register[lane] = values[lane]);
         }
     }
 
     /// Puts lanes back, with any others that are at the same point.
+    #[inline]
     pub fn park(&mut self, group: Group) {
         let is_same = |other: &&mut Group| {
             other.pc == group.pc
@@ -120,6 +121,7 @@ impl Warp {
     }
 
     /// Takes the ready lanes that are furthest behind, and says where they will meet others.
+    #[inline]
     pub fn take_next(&mut self) -> Option<(Group, Pc)> {
         let ready = self.groups.iter().enumerate().filter(|(_, group)| group.state == State::Ready);
         let (index, _) = ready.min_by_key(|(_, group)| (Reverse(group.frame.depth), group.pc))?;
@@ -134,6 +136,12 @@ impl Warp {
 
     /// Makes the `lanes` that are in `state` ready, `advance` instructions further on.
     pub fn wake(&mut self, state: State, lanes: Mask, advance: Pc) {
+        if let [group] = &mut self.groups[..]
+            && group.state == state
+            && group.lanes & !lanes == 0
+        {
+            return (group.state, group.pc) = (State::Ready, group.pc + advance);
+        }
         while let Some(index) =
             self.groups.iter().position(|group| group.state == state && group.lanes & lanes != 0)
         {
@@ -144,12 +152,17 @@ impl Warp {
         }
     }
 
+    #[inline(always)]
+    pub fn has(&self, state: State) -> bool {
+        self.groups.iter().any(|group| group.state == state)
+    }
+
     pub fn group_of(&self, lane: usize) -> Option<&Group> {
         self.groups.iter().find(|group| lanes::contains(group.lanes, lane))
     }
 }
 
 #[inline(always)]
-pub fn row<'a>(registers: &'a [Row], program: &'a Program, slot: Slot) -> &'a Row {
-    &(if slot.is_register() { registers } else { &program.constants })[slot.index()]
+pub fn row<'a>(registers: &'a [Register], constants: &'a [Register], slot: Slot) -> &'a Row {
+    &(if slot.is_register() { registers } else { constants })[slot.index()]
 }

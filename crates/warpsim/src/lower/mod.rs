@@ -5,6 +5,7 @@ mod control;
 mod decode;
 mod function;
 mod graph;
+mod hoist;
 mod layout;
 mod patterns;
 mod program;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use winnow::stream::Offset;
 
-use crate::memory::{Memory, address, state};
+use crate::memory::{Memory, address};
 use crate::module::Global;
 use crate::ptx::{self, File, Label, Notes, Operand, Space, Variable};
 use crate::{Error, GPU, Kernel, Module, Source, alu};
@@ -113,7 +114,7 @@ impl<'a> Context<'a> {
         for variable in self.globals() {
             let bytes = usize::try_from(variable.bytes()).map_err(|_| Error::OutOfMemory)?;
             let (address, allocation) = memory.allocate(bytes)?;
-            allocation.region.set_state(0..bytes, state::WRITTEN);
+            allocation.region.written.write(0..bytes);
             allocation.label = Some(Label::of_symbol(variable.name));
             allocation.is_constant = variable.space == Space::Constant;
             self.addresses.insert(variable.name, address);

@@ -60,7 +60,7 @@ pub fn link<'a>(context: &Context<'a>, kernel: usize) -> Lowered<'a, Program> {
 impl<'a> Linker<'a, '_> {
     pub fn constant(&mut self, value: u64) -> Slot {
         *self.constants.entry(value).or_insert_with(|| {
-            self.program.constants.push([value; 32]);
+            self.program.constants.push(value);
             Slot::constant(self.program.constants.len() - 1)
         })
     }

@@ -1,15 +1,16 @@
 //! Global memory: allocations, and finding the one that an address is in.
 
 pub mod address;
-mod region;
 mod rows;
+mod written;
 
 use std::ops::Range;
 
 pub use address::Buffer;
-pub use region::{Region, state};
 pub use rows::Rows;
+pub use written::{Written, state};
 
+use crate::check::shadow::Shadow;
 use crate::ptx::Label;
 use crate::{Error, GPU};
 
@@ -33,6 +34,20 @@ pub struct Allocation {
     pub is_constant: bool,
     /// The bytes from one row to the next, if it was allocated as rows.
     pub pitch: Option<usize>,
+}
+
+/// The bytes of a global allocation or a shared array, and what is known about each.
+#[derive(Default)]
+pub struct Region {
+    pub bytes: Vec<u8>,
+    pub written: Written,
+    pub shadow: Shadow,
+}
+
+impl Region {
+    pub fn new(bytes: usize) -> Self {
+        Self { bytes: vec![0; bytes], written: Written::none(bytes), shadow: Shadow::new(bytes) }
+    }
 }
 
 impl Memory {
