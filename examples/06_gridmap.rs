@@ -27,7 +27,7 @@ struct Args {
 
     /// Points along each axis, up to 1025. The centre is a point, so an even count grows by one:
     /// 60 and 61 both give the box of AutoGrid's `npts 60`
-    #[arg(long, value_name = "N|X,Y,Z", default_value = "63,47,47", value_parser = one_or_three)]
+    #[arg(long, value_name = "N|X,Y,Z", default_value = "55,47,31", value_parser = one_or_three)]
     points: [u32; 3],
 
     /// Distance between points, in Å
@@ -107,16 +107,15 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
 
     lesson.each_variant(|variant, run| {
         // ANCHOR: launch
-        let (name, threads) = match variant {
-            Variant::Plain => ("add_electrostatics", brick),
-            Variant::Tuned => ("add_electrostatics_tuned", Shape::new(BRICK, BRICK, 1)),
-        };
-        let kernel = module.get_function(name)?;
+        let kernel = module.get_function(match variant {
+            Variant::Plain => "add_electrostatics",
+            Variant::Tuned => "add_electrostatics_tuned",
+        })?;
         let (blocks, on_device) = (map.blocks(), map.as_device_ptr());
         // SAFETY: each block covers one brick, the map is padded to whole bricks, and the buffers
         // outlive the kernel.
         let add_atoms = || unsafe {
-            launch!(kernel<<<blocks, threads, 0, stream>>>(
+            launch!(kernel<<<blocks, brick, 0, stream>>>(
                 others.as_device_ptr(), others.len(), dielectric.as_device_ptr(), grid, on_device
             ))
         };

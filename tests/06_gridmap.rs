@@ -15,17 +15,25 @@ const VARIANTS: [&str; 2] = ["plain", "tuned"];
 const PEPTIDE: &str = include_str!("../examples/data/peptide.pdbqt");
 
 #[test]
-fn the_default_box_is_right_and_the_tuned_kernel_does_less() {
+fn the_default_box_is_right() {
     let report = LESSON.json(&[]);
     assert_eq!(variants(&report), VARIANTS);
+    for name in VARIANTS {
+        assert_all_right(variant(&report, name), 55 * 47 * 31);
+    }
+}
+
+#[test]
+fn the_tuned_kernel_does_less_work_on_far_atoms() {
+    let path = empty_directory().join("r.pdbqt");
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    fs::write(&path, random_receptor(&mut rng, 1000, 50.0, [0.0; 3])).unwrap();
+    let report = LESSON.json(&["--receptor", path.to_str().unwrap(), "--points", "7"]);
     let [plain, tuned] = VARIANTS.map(|name| {
-        let run = variant(&report, name);
-        assert_all_right(run, 63 * 47 * 47);
-        run["measurements"][0]["counts"]["instructions"]
-            .as_u64()
-            .unwrap()
+        let counts = &variant(&report, name)["measurements"][0]["counts"];
+        counts["instructions"].as_u64().unwrap()
     });
-    assert!(tuned < plain, "{tuned} instructions against {plain}");
+    assert!(4 * tuned < plain, "{tuned} instructions against {plain}");
 }
 
 #[test]
@@ -48,8 +56,8 @@ fn a_receptor_of_any_size_is_right() {
     let directory = empty_directory();
     let path = directory.join("r.pdbqt");
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    // The CPU takes the first atom, and the tuned kernel the rest in batches of 64.
-    for atoms in [1, 2, 64, 65, 66, 129, 200] {
+    // The CPU takes the first atom, and the tuned kernel the rest in batches of 512, 64 to a team.
+    for atoms in [1, 2, 33, 34, 65, 66, 513, 514] {
         fs::write(&path, random_receptor(&mut rng, atoms, 15.0, [0.0; 3])).unwrap();
         let report = LESSON.json(&["--receptor", path.to_str().unwrap(), "--points", "9,5,3"]);
         for name in VARIANTS {
@@ -116,9 +124,10 @@ fn a_bad_file_is_refused() {
 fn the_peptide_agrees_with_autogrid() {
     compare_with_autogrid(PEPTIDE, [30, 20, 18], 0.75, [0.12, 0.17, 0.41]);
     // Centred on an atom, so that many distances lie on the edge of a bin.
-    for spacing in [0.375, 0.25, 0.1] {
-        compare_with_autogrid(PEPTIDE, [22, 22, 22], spacing, [5.091, 1.045, 2.164]);
-    }
+    compare_with_autogrid(PEPTIDE, [22, 22, 22], 0.375, [5.091, 1.045, 2.164]);
+    // Here a plain square root would put a few of them in another bin than AutoGrid's `hypot`.
+    compare_with_autogrid(PEPTIDE, [22, 22, 22], 0.3, [5.466, 1.045, 2.164]);
+    compare_with_autogrid(PEPTIDE, [22, 22, 22], 0.075, [5.341, 1.545, 2.289]);
     // Past the end of the dielectric table.
     compare_with_autogrid(PEPTIDE, [40, 6, 1], 4.0, [-10.0, 0.0, 0.0]);
 }

@@ -44,7 +44,7 @@ fn ticks(length: f64) -> u32 {
 }
 
 /// On the edge of a bin the last bit decides, so this rounds in the same places as AutoGrid. Edges
-/// are common around an atom that sits on a point: the usual spacing is exactly 48 bins.
+/// do get hit, since coordinates and spacings have only three decimals.
 #[cold]
 #[inline(never)]
 fn ticks_on_edge(x: f64, y: f64, z: f64) -> u32 {

@@ -1,9 +1,9 @@
 //! Output files that appear whole or not at all.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::process;
 
 use crate::FileError;
 
@@ -26,7 +26,8 @@ pub fn write(
     }
 
     // Write under another name, then rename: that replaces a file in one step.
-    let partial = path.with_added_extension(format!("{}.partial", process::id()));
+    let random = RandomState::new().hash_one(path);
+    let partial = path.with_added_extension(format!("{random:x}.partial"));
     let mut file = BufWriter::new(File::create_new(&partial).map_err(failed)?);
     contents(&mut file)
         .and_then(|()| file.into_inner()?.sync_all())

@@ -6,16 +6,19 @@ use core::array;
 
 use cuda_std::GpuFloat;
 use cuda_std::prelude::*;
-use cuda_std::{shared_array, warp};
+use cuda_std::{shared_array, unroll, warp};
 use gridmap_model::distance::offset;
 use gridmap_model::electrostatics::{Dielectric, SMOOTH_FROM, potential, smooth_potential};
 use gridmap_model::{Atom, Grid};
 
 use super::{BRICK, padded_index};
 
-/// Each thread has one node, and one column of points along z.
-const THREADS: usize = (BRICK * BRICK) as usize;
+const THREADS: usize = (BRICK * BRICK * BRICK) as usize;
 const WARPS: usize = THREADS / 32;
+
+/// A team has a thread for each node. The block's teams share out the far atoms.
+const TEAM: usize = 4 * 4 * 4;
+const TEAMS: usize = THREADS / TEAM;
 
 /// From the middle of a brick to its last point, in spacings.
 const HALF: f32 = (BRICK - 1) as f32 / 2.0;
@@ -46,8 +49,8 @@ const NO_ATOM: FarAtom = FarAtom {
 /// Adds the potential of `atoms` to `map`.
 ///
 /// # Safety
-/// Blocks must have `BRICK` × `BRICK` × 1 threads, and `map` a whole brick for each block.
-#[kernel(launch_bounds(64, 12))]
+/// Blocks must have `BRICK` threads along each axis, and `map` an element for each thread.
+#[kernel(launch_bounds(512, 2))]
 pub unsafe fn add_electrostatics_tuned(
     atoms: &[Atom],
     dielectric: &Dielectric,
@@ -56,32 +59,31 @@ pub unsafe fn add_electrostatics_tuned(
 ) {
     let far_atoms = shared_array![FarAtom; THREADS];
     let near_masks = shared_array![u32; WARPS];
-    let near_sums = shared_array![f32; THREADS * BRICK as usize];
-    let node_sums = shared_array![f32; THREADS];
 
-    let (column_x, column_y) = (thread::thread_idx_x(), thread::thread_idx_y());
-    let me = (column_y * BRICK + column_x) as usize;
+    let within = [
+        thread::thread_idx_x(),
+        thread::thread_idx_y(),
+        thread::thread_idx_z(),
+    ];
     let corner = [
         thread::block_idx_x(),
         thread::block_idx_y(),
         thread::block_idx_z(),
     ]
     .map(|block| block * BRICK);
-    let (x, y) = (corner[0] + column_x, corner[1] + column_y);
+    let [x, y, z] = array::from_fn(|axis| corner[axis] + within[axis]);
+    let me = ((within[2] * BRICK + within[1]) * BRICK + within[0]) as usize;
+    let team_start = me / TEAM * TEAM;
+
+    let point = grid.point([x, y, z]);
     let middle = grid
         .point(corner)
         .map(|start| start + f64::from(HALF) * grid.spacing);
-    let node = [me % 4, me / 4 % 4, me / 16].map(|index| NODES[index] * grid.spacing as f32);
+    let node = [me % 4, me / 4 % 4, me / 16 % 4].map(|index| NODES[index] * grid.spacing as f32);
     // A larger brick needs more distance for the same accuracy.
-    let near = (SMOOTH_FROM + 3.0 * f64::from(HALF) * grid.spacing) as f32;
+    let near = (SMOOTH_FROM + 4.0 * f64::from(HALF) * grid.spacing) as f32;
 
-    // In registers, these would need the loop over z unrolled, and half as many blocks would fit.
-    let near_sum = |z: u32| near_sums.wrapping_add(z as usize * THREADS + me);
-    for z in 0..BRICK {
-        // SAFETY: the sum is this thread's own.
-        unsafe { *near_sum(z) = 0.0 };
-    }
-    let mut far_sum = 0.0;
+    let (mut far_sum, mut near_sum) = (0.0, 0.0);
     // ANCHOR: batches
     for batch in atoms.chunks(THREADS) {
         // Each thread sorts one atom of the batch into far or near.
@@ -100,42 +102,63 @@ pub unsafe fn add_electrostatics_tuned(
         }
         thread::sync_threads(); // the batch is written before anyone reads it
 
-        for index in 0..THREADS {
-            // SAFETY: the index is in bounds.
-            let atom = unsafe { &*far_atoms.add(index) };
-            far_sum += smooth_potential(atom.charge, distance_squared(atom.position, node));
+        // This team's share of the far atoms, at this thread's node.
+        if team_start < batch.len() {
+            for index in 0..TEAM {
+                // SAFETY: the share lies inside the array.
+                let atom = unsafe { &*far_atoms.add(team_start + index) };
+                far_sum += smooth_potential(atom.charge, distance_squared(atom.position, node));
+            }
         }
 
-        // SAFETY: there are two warps.
-        let mut mask = unsafe { u64::from(*near_masks) | u64::from(*near_masks.add(1)) << 32 };
-        // An empty mask has 64 trailing zeros, which is past the batch.
-        while let Some(&atom) = batch.get(mask.trailing_zeros() as usize) {
-            mask &= mask - 1;
-            for z in 0..BRICK {
-                let point = grid.point([x, y, corner[2] + z]);
-                // SAFETY: the sum is this thread's own.
-                unsafe { *near_sum(z) += potential(&atom, point, dielectric) as f32 };
+        // All the near atoms, at this thread's point.
+        for warp in 0..WARPS {
+            // SAFETY: each warp wrote its mask, and `NO_ATOM` is never near.
+            unsafe {
+                let mut mask = *near_masks.add(warp);
+                while mask != 0 {
+                    let atom = batch.get_unchecked(32 * warp + mask.trailing_zeros() as usize);
+                    near_sum += potential(atom, point, dielectric);
+                    mask &= mask - 1; // clears the lowest bit
+                }
             }
         }
         thread::sync_threads(); // the batch is read before anyone overwrites it
     }
     // ANCHOR_END: batches
 
-    // SAFETY: each thread has its own element.
-    unsafe { *node_sums.add(me) = far_sum };
-    thread::sync_threads(); // every node is written before anyone interpolates
+    // SAFETY: the whole block is here, and the element is this thread's own.
+    unsafe {
+        *map.add(padded_index(x, y, z)) += near_sum as f32 + nodes_to_point(far_sum, me, within)
+    };
+}
 
-    // Interpolate along x, then y, to where this column crosses each plane of nodes. Then along z.
-    let planes: [f32; 4] = array::from_fn(|k| {
-        // SAFETY: the index is below 4 × 4 × 4.
-        let node_sum = |i, j| unsafe { *node_sums.add((k * 4 + j) * 4 + i) };
-        let row = |j| interpolate(array::from_fn(|i| node_sum(i, j)), column_x);
-        interpolate(array::from_fn(row), column_y)
-    });
-    for z in 0..BRICK {
-        let index = padded_index(x, y, corner[2] + z);
-        // SAFETY: the sum is this thread's own, and so is this column of the block's brick.
-        unsafe { *map.add(index) += *near_sum(z) + interpolate(planes, z) };
+/// Adds up the teams' sums at each node, and interpolates them to the point `within` the brick.
+///
+/// # Safety
+/// Every thread of the block calls this, each with its own number as `me`.
+#[inline(always)]
+unsafe fn nodes_to_point(far_sum: f32, me: usize, within: [u32; 3]) -> f32 {
+    let sums = shared_array![f32; THREADS];
+    // SAFETY: each thread writes only its own element, and every index is below `THREADS`.
+    unsafe {
+        *sums.add(me) = far_sum;
+        thread::sync_threads(); // every team's sums are written before they are added
+        if me < TEAM {
+            *sums.add(me) = (0..TEAMS).map(|team| *sums.add(team * TEAM + me)).sum();
+        }
+        thread::sync_threads(); // every node is complete before anyone interpolates
+
+        let mut total = 0.0;
+        let [along_x, along_y, along_z] = within.map(weights);
+        unroll!(for row in 0..16 {
+            let mut sum = 0.0;
+            unroll!(for i in 0..4 {
+                sum = along_x[i].mul_add(*sums.add(4 * row + i), sum);
+            });
+            total = (along_y[row % 4] * along_z[row / 4]).mul_add(sum, total);
+        });
+        total
     }
 }
 
@@ -144,18 +167,17 @@ fn distance_squared(a: [f32; 3], b: [f32; 3]) -> f32 {
     x.mul_add(x, y.mul_add(y, z * z))
 }
 
-/// The cubic through `values` at the [`NODES`], read at point number `point` of the edge.
-fn interpolate(values: [f32; 4], point: u32) -> f32 {
+/// How much each of the [`NODES`] counts at point number `point` of an edge, for a cubic through
+/// all four. Lagrange's weight is 1 at its own node, and 0 at the three others.
+#[inline(always)]
+fn weights(point: u32) -> [f32; 4] {
     let at = point as f32 - HALF;
-    let mut sum = 0.0;
-    for (i, value) in values.into_iter().enumerate() {
-        // Lagrange's weight: 1 at node i, and 0 at the three others.
-        let mut weight = 1.0;
+    let mut weights = [1.0; 4];
+    unroll!(for i in 0..4 {
         for step in 1..4 {
             let other = NODES[(i + step) % 4];
-            weight *= (at - other) * (1.0 / (NODES[i] - other));
+            weights[i] *= (at - other) * (1.0 / (NODES[i] - other));
         }
-        sum = value.mul_add(weight, sum);
-    }
-    sum
+    });
+    weights
 }
