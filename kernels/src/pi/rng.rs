@@ -43,18 +43,6 @@ impl Rng {
     pub fn words(self) -> [u32; 3] {
         [self.0 as u32, (self.0 >> 32) as u32, (self.0 >> 64) as u32]
     }
-    // ANCHOR_END: rng
-
-    /// What the last step carried over.
-    pub fn carry(self) -> u32 {
-        (self.0 >> 96) as u32
-    }
-
-    /// The generator with these [`words`](Self::words) and this [`carry`](Self::carry).
-    pub fn from_parts(words: [u32; 3], carry: u32) -> Self {
-        let [a, b, c] = words.map(u128::from);
-        Self(a | b << 32 | c << 64 | u128::from(carry) << 96)
-    }
 
     /// The stream's next point, which is its number `sample`. Both coordinates are from 0 to 2³².
     ///
@@ -70,6 +58,18 @@ impl Rng {
             let spare = u32::from_be_bytes([c as u8, b as u8, a as u8, a as u8]);
             (c as f32, spare as f32)
         }
+    }
+    // ANCHOR_END: rng
+
+    /// What the last step carried over.
+    pub fn carry(self) -> u32 {
+        (self.0 >> 96) as u32
+    }
+
+    /// The generator with these [`words`](Self::words) and this [`carry`](Self::carry).
+    pub fn from_parts(words: [u32; 3], carry: u32) -> Self {
+        let [a, b, c] = words.map(u128::from);
+        Self(a | b << 32 | c << 64 | u128::from(carry) << 96)
     }
 }
 

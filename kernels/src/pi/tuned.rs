@@ -29,14 +29,9 @@ pub unsafe fn tuned(states: *const Rng, hits: *mut u32, n: u32) {
     let mut count = 0.0;
     for _ in 0..n / PASS {
         unroll!(for _ in 0..BATCHES {
-            let (steps, carry) = multiply_with_carry::<MULTIPLIER>(rng.words(), rng.carry());
-            rng = Rng::from_parts(steps[STEPS - 1], carry);
+            let steps = batch(&mut rng);
             unroll!(for step in 0..STEPS {
-                let [a, b, c] = steps[step];
-                let spare = byte_perm(byte_perm(a, b, 0x0400), c, 0x4210);
-                // A margin is a whole number, so clamping it gives exactly 1 or 0.
-                let first = margin((a as f32, b as f32)).saturate();
-                let second = margin((c as f32, spare as f32)).saturate();
+                let (first, second) = two_samples(steps[step]);
                 count += first;
                 count += second;
             });
@@ -44,5 +39,22 @@ pub unsafe fn tuned(states: *const Rng, hits: *mut u32, n: u32) {
     }
     // SAFETY: `t` is in bounds, and no other thread has the same `t`.
     unsafe { *hits.add(t) = count as u32 + trial(rng, n % PASS) };
+}
+
+/// The words of the generator's next 16 steps.
+#[inline(always)]
+fn batch(rng: &mut Rng) -> [[u32; 3]; STEPS] {
+    let (steps, carry) = multiply_with_carry::<MULTIPLIER>(rng.words(), rng.carry());
+    *rng = Rng::from_parts(steps[STEPS - 1], carry);
+    steps
+}
+
+/// For each of a step's two points, 1 if it hits and 0 if not.
+#[inline(always)]
+fn two_samples([a, b, c]: [u32; 3]) -> (f32, f32) {
+    let spare = byte_perm(byte_perm(a, b, 0x0400), c, 0x4210);
+    // A margin is a whole number, so clamping it gives exactly 1 or 0.
+    let hit = |x: u32, y: u32| margin((x as f32, y as f32)).saturate();
+    (hit(a, b), hit(c, spare))
 }
 // ANCHOR_END: tuned
