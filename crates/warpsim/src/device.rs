@@ -35,7 +35,7 @@ impl Device {
         (0..height)
             .for_each(|row| self.memory[index].written.pad(row * pitch + width..(row + 1) * pitch));
         if let Some(allocation) = self.memory.get_mut(index) {
-            allocation.pitch = Some(pitch);
+            (allocation.pitch, allocation.row_bytes) = (Some(pitch), width);
         }
         Ok((address, pitch))
     }

@@ -45,22 +45,25 @@ pub fn global(offsets: &Row, active: Mask, bytes: u32) -> Traffic {
     request(active, bytes, sectors, 0)
 }
 
-/// The cost of a request to shared memory.
+/// How many lanes shared memory serves at a time.
 ///
 /// A wavefront serves one word from each bank, so wide accesses go half a warp (8 bytes) or a
 /// quarter (16 bytes) at a time. A load in which lanes share addresses in pairs takes twice as many
 /// lanes at a time.
-pub fn shared(offsets: &Row, active: Mask, bytes: u32, is_load: bool) -> Traffic {
-    let unit = u64::from(bytes).max(BANK_BYTES);
-    let mut lanes_at_once = (BANKS * BANK_BYTES / unit) as usize;
+pub fn lanes_at_once(offsets: &Row, active: Mask, bytes: u32, is_load: bool) -> usize {
+    let count = (BANKS * BANK_BYTES / u64::from(bytes).max(BANK_BYTES)) as usize;
     let paired = |distance: usize| {
         lanes::each(active).all(|lane| {
             !lanes::contains(active, lane ^ distance) || offsets[lane] == offsets[lane ^ distance]
         })
     };
-    if lanes_at_once < 32 && is_load && (paired(1) || paired(2)) {
-        lanes_at_once *= 2;
-    }
+    if count < 32 && is_load && (paired(1) || paired(2)) { 2 * count } else { count }
+}
+
+/// The cost of a request to shared memory.
+pub fn shared(offsets: &Row, active: Mask, bytes: u32, is_load: bool) -> Traffic {
+    let unit = u64::from(bytes).max(BANK_BYTES);
+    let lanes_at_once = lanes_at_once(offsets, active, bytes, is_load);
     let (mut passes, mut wavefronts) = (0, 0);
     for start in (0..32).step_by(lanes_at_once) {
         let part = active & (lanes::low_bits(lanes_at_once as u32) as Mask) << start;

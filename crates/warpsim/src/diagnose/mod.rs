@@ -5,7 +5,7 @@ mod names;
 mod ordering;
 mod threads;
 
-pub use names::Names;
+pub use names::{Names, position};
 pub use ordering::transfer;
 
 use crate::check::fault::{Fault, Finding, Findings};

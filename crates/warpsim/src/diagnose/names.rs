@@ -105,8 +105,8 @@ impl Names<'_> {
     }
 }
 
-/// As many coordinates as `shape` has dimensions.
-fn position(index: u64, shape: [u32; 3]) -> String {
+/// The place of number `index` in a grid or block, in as many coordinates as it has dimensions.
+pub fn position(index: u64, shape: [u32; 3]) -> String {
     match (coordinates(index, shape), shape) {
         ([x, ..], [_, 1, 1]) => format!("{x}"),
         ([x, y, _], [_, _, 1]) => format!("({x}, {y})"),

@@ -14,7 +14,7 @@ use crate::ir::{Access, Action, Instruction, Strength};
 use crate::lanes::{self, Mask};
 use crate::memory::{Buffer, Memory, Region, address};
 use crate::ptx::Space;
-use crate::trace::{self, AccessKind, Event, Thread};
+use crate::trace::{self, AccessKind, Event};
 use crate::{Traffic, traffic};
 
 /// The lanes of an access that are properly inside one buffer.
@@ -278,23 +278,25 @@ impl Step<'_, '_, '_> {
         let Actor { block, thread, .. } = self.actor(0);
         let names = Names { launch: self.machine.launch, memory: self.machine.memory };
         let Some(tracer) = &mut self.machine.tracer else { return };
+        let (offsets, active) = (part.footprint.offsets, part.footprint.active);
+        let address = part.address(lanes::first(active));
+        let (bytes, is_load) = (part.access.bytes(), matches!(part.access.action, Action::Load));
         let access = trace::Access {
-            buffer: tracer.buffer(part.buffer, &names, part.access.element_bytes),
+            buffer: tracer.buffer(address, part.access.element_bytes, &names),
             kind: match part.access.action {
                 Action::Load => AccessKind::Load,
                 Action::Store => AccessKind::Store,
                 Action::Update(_) => AccessKind::Atomic,
             },
-            bytes: part.access.bytes(),
+            bytes,
             offsets: std::array::from_fn(|lane| {
-                lanes::contains(part.footprint.active, lane).then_some(part.footprint.offsets[lane])
+                lanes::contains(active, lane).then_some(offsets[lane])
             }),
             transactions,
+            lanes_at_once: traffic::lanes_at_once(offsets, active, bytes, is_load),
         };
-        tracer.touch(&access, Thread { block, thread });
-        if self.traced.is_some() {
-            self.trace(part.footprint.active, Some(Event::Access(Box::new(access))));
-        }
+        tracer.touch(&access, block, thread);
+        self.trace(active, Some(Event::Access(Box::new(access))));
     }
 
     /// A volatile or atomic access may pass a flag between threads, or wait for one.

@@ -47,7 +47,7 @@ struct Machine<'a, 'w> {
     watchdog: Watchdog<'a, 'w>,
     /// For each place.
     counts: Vec<Counts>,
-    tracer: Option<Tracer>,
+    tracer: Option<Tracer<'a>>,
     printed: String,
 }
 
@@ -100,7 +100,7 @@ pub fn run(
         total,
         lines: lines.into_iter().collect(),
         sources: program.sources.clone(),
-        trace: machine.tracer.map(|tracer| tracer.trace),
+        trace: machine.tracer.map(Tracer::finish),
     };
     (Outcome { printed: machine.printed, reports, profile }, machine.order.now)
 }
@@ -120,6 +120,9 @@ impl Machine<'_, '_> {
             let Some(mut block) = started.or_else(|| waiting.pop_front()) else { break };
             if block.run(self) {
                 self.watchdog.block_finished(&mut self.findings);
+                if let Some(tracer) = &mut self.tracer {
+                    tracer.warps.block_finished(block.common.order.index);
+                }
                 spare = Some(block);
             } else {
                 waiting.push_back(block);

@@ -27,7 +27,7 @@ pub struct Step<'s, 'a, 'w> {
     pub warp: &'s mut Warp,
     /// The line being run.
     pub place: PlaceId,
-    /// Which of the traced warps this is.
+    /// The tracer's number for this warp.
     pub traced: Option<usize>,
 }
 
@@ -39,8 +39,8 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
     ) -> Self {
         let traced = machine
             .tracer
-            .as_ref()
-            .and_then(|tracer| tracer.follows(block.order.index, warp.order.number));
+            .as_mut()
+            .map(|tracer| tracer.warps.follow(block.order.index, warp.order.number));
         Self { program: machine.program, machine, block, warp, place: 0, traced }
     }
 
@@ -198,6 +198,7 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
 
     pub fn report(&mut self, lane: usize, fault: Fault) {
         self.machine.findings.add(self.actor(lane), fault);
+        self.trace(1 << lane, Some(Event::Fault));
     }
 
     /// Reports a fault that ends `lane`'s thread.
@@ -215,7 +216,7 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
     #[inline(always)]
     pub fn trace(&mut self, active: Mask, event: Option<Event>) {
         if let (Some(traced), Some(tracer)) = (self.traced, &mut self.machine.tracer) {
-            tracer.step(traced, &self.program.places[self.place as usize], active, event);
+            tracer.warps.step(traced, &self.program.places[self.place as usize], active, event);
         }
     }
 

@@ -34,6 +34,8 @@ pub struct Allocation {
     pub is_constant: bool,
     /// The bytes from one row to the next, if it was allocated as rows.
     pub pitch: Option<usize>,
+    /// The bytes of each such row, without its padding.
+    pub row_bytes: usize,
 }
 
 /// The bytes of a global allocation or a shared array, and what is known about each.
