@@ -44,6 +44,8 @@ pub struct Driver {
     pub(super) printed: String,
     pub(super) recording: Option<Recording>,
     pub(super) profiles: Vec<Profile>,
+    /// The launches that have been traced, without their traces.
+    pub(super) traced: Vec<Profile>,
     pub(super) reports: Vec<Report>,
 }
 

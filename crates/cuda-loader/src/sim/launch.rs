@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use cust_raw::CUresult::*;
 use warpsim::{Error, Kernel, Launch, Turn, Watch};
 
-use super::Recording;
 use super::driver::{Driver, say};
 use super::failure::{Failure, INVALID_VALUE, Result, require};
 use super::ffi::Handle;
 use super::queue::Work;
+use super::{MAX_TRACES, Recording};
 
 /// A long launch first shows its progress after this time, and then ever less often.
 const FIRST_PROGRESS: Duration = Duration::from_secs(2);
@@ -62,7 +62,7 @@ impl Driver {
         recording: Option<Recording>,
     ) -> std::result::Result<(), Error> {
         let mut watch = Watch {
-            trace: recording == Some(Recording::Trace),
+            trace: recording == Some(Recording::Trace) && self.traced.len() < MAX_TRACES,
             budget: self.budget,
             progress: Some(&mut progress(launch)),
         };
@@ -71,6 +71,12 @@ impl Driver {
             if report.help.ends_with("budget") {
                 report.help += " with the environment variable WARPSIM_BUDGET";
             }
+        }
+        if let Some(trace) = outcome.profile.trace.take()
+            && !(outcome.reports.is_empty() && self.traced.contains(&outcome.profile))
+        {
+            self.traced.push(outcome.profile.clone());
+            outcome.profile.trace = Some(trace);
         }
         self.printed += &outcome.printed;
         if recording.is_some() {

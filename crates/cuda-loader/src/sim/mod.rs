@@ -36,13 +36,19 @@ use warpsim::{Profile, Report};
 pub enum Recording {
     /// Counts for the kernel and for each source line.
     Counts,
-    /// The counts, and a trace to draw.
+    /// The counts, and a trace to draw. A trace is kept of [`MAX_TRACES`] launches after each call
+    /// of [`record`], and of none that repeats the kernel, shape and counts of one of those.
     Trace,
 }
 
+/// See [`Recording::Trace`].
+pub const MAX_TRACES: usize = 64;
+
 /// Keeps a profile of every launch issued from now on, for [`take_profiles`].
 pub fn record(recording: Recording) {
-    driver::lock().recording = Some(recording);
+    let mut driver = driver::lock();
+    driver.recording = Some(recording);
+    driver.traced.clear();
 }
 
 /// The recorded launches that have finished since the last call, oldest first. Synchronise first.
