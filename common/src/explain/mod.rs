@@ -1,0 +1,125 @@
+//! `--explain`: a page, or one of its drawings, made from the simulator's traces of this run.
+
+mod choose;
+mod draw;
+mod figure;
+mod launch;
+mod page;
+mod source;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::fs::{self, OpenOptions};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use cuda_loader::Choice;
+use cuda_loader::sim::Recording;
+
+use self::choose::Drawn;
+use self::figure::Figure;
+use crate::Run;
+
+/// The field of a child's `fault` that carries its launches to the parent.
+const HANDED_OVER: &str = "drawn";
+
+#[derive(Args, Clone)]
+pub(crate) struct Explain {
+    /// Draw what the kernels did on the simulator: a page (.html) or one drawing (.svg)
+    #[arg(long = "explain", value_name = "FILE")]
+    file: Option<PathBuf>,
+
+    /// Which drawing an .svg gets, such as launch=2,warp=1,step=7 or map=3 [default: access=1]
+    #[arg(long, value_name = "WHICH")]
+    figure: Option<Figure>,
+}
+
+impl Explain {
+    /// Refuses what could only fail after the run, and returns the device to run on.
+    pub fn prepare(&self, device: Choice) -> Result<Choice> {
+        let is_svg = self.file.as_deref().is_some_and(|it| ends_in(it, "svg"));
+        ensure!(
+            is_svg || self.figure.is_none(),
+            "--figure needs --explain FILE.svg"
+        );
+        let Some(file) = &self.file else {
+            return Ok(device);
+        };
+        if device == Choice::Cuda {
+            bail!("--explain needs the simulator, and cannot run with --device cuda");
+        }
+        ensure!(
+            is_svg || ends_in(file, "html") || ends_in(file, "htm"),
+            "--explain needs a file name that ends in .html or .svg, not `{}`",
+            file.display(),
+        );
+        check_writable(file).with_context(|| cannot_write(file))?;
+        Ok(Choice::Sim)
+    }
+
+    pub fn recording(&self) -> Recording {
+        match self.file {
+            Some(_) => Recording::Trace,
+            None => Recording::Counts,
+        }
+    }
+
+    /// Writes the file, unless the lesson `stopped` with nothing to show. A child process leaves
+    /// the writing to its parent.
+    pub fn write(&self, lesson: &str, runs: &mut [Run], stopped: bool) -> Result<()> {
+        let Some(file) = &self.file else {
+            return Ok(());
+        };
+        let mut all = Vec::new();
+        for run in runs {
+            let own = Drawn::new(&run.variant, &run.profiles, &run.reports);
+            match run.fault.as_mut().and_then(|fault| fault.as_object_mut()) {
+                Some(fault) if run.in_child => {
+                    fault.insert(HANDED_OVER.into(), own.to_json());
+                    return Ok(());
+                }
+                Some(fault) => all.extend(fault.remove(HANDED_OVER).as_ref().map(Drawn::from_json)),
+                None if run.in_child => return Ok(()),
+                None => {}
+            }
+            all.push(own);
+        }
+        let drawn = Drawn::merge(all);
+        if stopped && drawn.launches.is_empty() {
+            return Ok(());
+        }
+        let text = match ends_in(file, "svg") {
+            true => self
+                .figure
+                .clone()
+                .unwrap_or_default()
+                .to_svg(&drawn.launches)?,
+            false => page::to_html(lesson, &drawn),
+        };
+        fs::write(file, text).with_context(|| cannot_write(file))?;
+        println!("\nWrote {}", file.display());
+        Ok(())
+    }
+}
+
+fn ends_in(file: &Path, extension: &str) -> bool {
+    file.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+/// Leaves the file as it is, or absent.
+fn check_writable(file: &Path) -> std::io::Result<()> {
+    let is_new = file.symlink_metadata().is_err();
+    OpenOptions::new().append(true).create(true).open(file)?;
+    if is_new {
+        fs::remove_file(file)
+    } else {
+        Ok(())
+    }
+}
+
+fn cannot_write(file: &Path) -> String {
+    format!("cannot write `{}`", file.display())
+}
