@@ -36,11 +36,15 @@ impl Run {
         work: impl FnOnce(&mut Run) -> Result<()>,
     ) -> Result<()> {
         if self.in_child {
+            // The parent has made these launches too.
+            self.collect_profiles();
+            self.profiles.clear();
             let (result, printed) = stdout::capture(|| {
                 work(self)?;
                 Ok(CurrentContext::synchronize()?)
             })?;
-            self.fault = Some(describe(result, printed)?);
+            self.reports = sim::take_reports();
+            self.fault = Some(describe(result, printed, &self.reports)?);
             // What follows in the lesson would meet the spoilt context.
             bail!("the child process has done its work");
         }
@@ -95,9 +99,8 @@ impl Run {
 }
 
 /// What the child tells its parent. An error that is not CUDA's is no fault, and is passed on.
-fn describe(result: Result<()>, printed: String) -> Result<Value> {
+fn describe(result: Result<()>, printed: String, reports: &[warpsim::Report]) -> Result<Value> {
     let error = result.err().map(anyhow::Error::downcast::<CudaError>);
-    let reports = sim::take_reports();
     Ok(json!({
         "launched": true,
         "error": error.transpose()?.map(|error| format!("{error:?}")),

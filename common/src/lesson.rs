@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use cuda_loader::sim::{self, Recording};
+use cuda_loader::sim;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -66,6 +66,8 @@ impl<V: Variant> Lesson<V> {
             let result = body(variant, &mut run);
             run.end(result.is_ok());
             self.runs.borrow_mut().push(run);
+            // Each variant gets its own allowance of traces.
+            sim::record(self.options.explain.recording());
             result?;
         }
         Ok(())
@@ -102,10 +104,10 @@ fn teach<V: Variant>(
     report: &mut Report,
     body: impl FnOnce(&Lesson<V>) -> Result<()>,
 ) -> Result<()> {
-    let device = DeviceInfo::open(options.device)?;
+    let device = DeviceInfo::open(options.explain.prepare(options.device)?)?;
     report.device = Some(device.clone());
     writeln!(io::stdout(), "{device}").context("cannot write to standard output")?;
-    sim::record(Recording::Counts);
+    sim::record(options.explain.recording());
     let lesson = Lesson {
         device,
         options,
@@ -113,7 +115,9 @@ fn teach<V: Variant>(
     };
     let result = body(&lesson);
     report.runs = lesson.runs.into_inner();
-    result
+    let explain = lesson.options.explain;
+    let written = explain.write(report.lesson, &mut report.runs, result.is_err());
+    result.and(written)
 }
 
 fn silently(work: impl FnOnce() -> Result<()>) -> Result<()> {

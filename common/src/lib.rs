@@ -49,6 +49,7 @@ mod buffer;
 mod check;
 mod counts;
 mod device;
+mod explain;
 mod fault;
 mod grid_map;
 mod lesson;

@@ -4,6 +4,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches, ValueEnum};
 use cuda_loader::Choice;
 
+use crate::explain::Explain;
+
 /// A lesson's `#[derive(ValueEnum)]` list of variants.
 pub trait Variant: ValueEnum + Copy + Send + Sync + 'static {}
 
@@ -27,6 +29,9 @@ pub(crate) struct Options<V: Variant> {
     /// Print one JSON object in place of the text
     #[arg(long)]
     pub json: bool,
+
+    #[command(flatten)]
+    pub explain: Explain,
 
     /// Given to the child process in which this variant is to fault.
     #[arg(long, hide = true)]

@@ -17,7 +17,7 @@ const BAD_INPUT: u8 = 2;
 
 /// All that a lesson found, the simulator's profiles included.
 pub(crate) struct Report {
-    lesson: &'static str,
+    pub lesson: &'static str,
     pub device: Option<DeviceInfo>,
     pub runs: Vec<Run>,
 }

@@ -7,7 +7,7 @@ use cuda_loader::{Kind, sim};
 use serde_json::{Map, Value, json};
 
 use crate::check::Check;
-use crate::warpsim::Profile;
+use crate::warpsim::{Profile, Report};
 use crate::{Measurement, counts};
 
 /// What the element checks of a variant that is wrong on purpose should find.
@@ -31,6 +31,8 @@ pub struct Run {
     pub(crate) measurements: Vec<Measurement>,
     /// Every launch of the variant on the simulator, measured or not, in order.
     pub(crate) profiles: Vec<Profile>,
+    /// The faults that the simulator found in this process.
+    pub(crate) reports: Vec<Report>,
     pub(crate) fault: Option<Value>,
     expected: Option<Expect>,
     claims: Vec<(String, bool)>,
@@ -51,6 +53,7 @@ impl Run {
             checks: Vec::new(),
             measurements: Vec::new(),
             profiles: Vec::new(),
+            reports: Vec::new(),
             fault: None,
             expected: None,
             claims: Vec::new(),
@@ -61,6 +64,7 @@ impl Run {
 
     pub(crate) fn end(&mut self, finished: bool) {
         self.collect_profiles();
+        self.reports.extend(sim::take_reports());
         self.finished = finished;
     }
 
