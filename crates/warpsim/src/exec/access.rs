@@ -278,7 +278,7 @@ impl Step<'_, '_, '_> {
         let Actor { block, thread, .. } = self.actor(0);
         let names = Names { launch: self.machine.launch, memory: self.machine.memory };
         let Some(tracer) = &mut self.machine.tracer else { return };
-        let (offsets, active) = (part.footprint.offsets, part.footprint.active);
+        let (offsets, active) = (&part.footprint.offsets, part.footprint.active);
         let address = part.address(lanes::first(active));
         let (bytes, is_load) = (part.access.bytes(), matches!(part.access.action, Action::Load));
         let access = trace::Access {
