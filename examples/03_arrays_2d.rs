@@ -61,14 +61,13 @@ fn lesson(lesson: &Lesson<Variant>, Args { width, height }: Args) -> Result<()> 
     lesson.device.require_memory(height, each)?;
     let grid = lesson.device.grid_for([width, height, 1], BLOCK)?;
 
+    let n = width * height;
     let values: Vec<f32> = match lesson.is_seeded() {
-        true => lesson.rng().random_iter().take(width * height).collect(),
-        false => (0..width * height)
-            .map(|i| (i / width + i % width) as f32)
-            .collect(),
+        true => lesson.rng().random_iter().take(n).collect(),
+        false => (0..n).map(|i| (i / width + i % width) as f32).collect(),
     };
     let doubled: Vec<f32> = values.iter().map(|value| 2.0 * value).collect();
-    let (upload, double) = (Work::Bytes(4 * values.len()), Work::Bytes(8 * values.len()));
+    let (upload, double) = (Work::Transfer(4 * n), Work::Bytes(8 * n));
 
     lesson.each_variant(|variant, run| {
         let (round_trip, out) = match variant {

@@ -8,9 +8,9 @@ use cust::device::{Device, DeviceAttribute};
 use serde_json::{Value, json};
 use sysinfo::System;
 
-use crate::Shape;
 use crate::text::{bytes, commas};
 use crate::warpsim::Launch;
+use crate::{Peaks, Shape};
 
 /// Host bytes that the simulator needs for each byte of device memory, with 4-byte elements:
 /// the byte, whether it was written, and the race checker's two records.
@@ -30,6 +30,7 @@ pub struct DeviceInfo {
     pub name: String,
     pub multiprocessors: u32,
     pub memory_bytes: usize,
+    pub peaks: Peaks,
     compute_capability: String,
     most_threads: u32,
     largest_block: Shape,
@@ -53,6 +54,7 @@ impl DeviceInfo {
             name: device.name()?,
             multiprocessors: get(MultiprocessorCount)?,
             memory_bytes: device.total_memory()?,
+            peaks: Peaks::of(device)?,
             compute_capability: format!("{major}.{minor}"),
             most_threads: get(MaxThreadsPerBlock)?,
             largest_block: Shape::new(get(MaxBlockDimX)?, get(MaxBlockDimY)?, get(MaxBlockDimZ)?),
@@ -149,6 +151,8 @@ impl DeviceInfo {
             "compute_capability": self.compute_capability,
             "multiprocessors": self.multiprocessors,
             "memory_bytes": self.memory_bytes,
+            "peak_bytes_per_second": self.peaks.bytes,
+            "peak_flops_per_second": self.peaks.flops,
             "driver_problem": self.driver_problem,
         })
     }

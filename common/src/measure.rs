@@ -10,7 +10,7 @@ use cust::stream::Stream;
 use serde_json::{Value, json};
 
 use crate::warpsim::Counts;
-use crate::{Run, counts};
+use crate::{Peaks, Run, counts};
 
 /// Timed runs are as many as fit in this time, within the two bounds below.
 const BUDGET_SECONDS: f64 = 0.5;
@@ -22,7 +22,9 @@ const MOST_RUNS: usize = 51;
 pub enum Work {
     /// Bytes read plus bytes written.
     Bytes(usize),
-    /// Floating-point operations.
+    /// Bytes copied between host and device. Their limit is the link's, which no attribute gives.
+    Transfer(usize),
+    /// f32 operations. A multiply-add is two.
     Flops(u64),
     /// So many of anything else, such as `"samples"`.
     Items(u64, &'static str),
@@ -34,7 +36,7 @@ impl Work {
     /// The amount in thousands of millions, and the unit of its rate.
     fn giga(self) -> Option<(f64, String)> {
         match self {
-            Self::Bytes(bytes) => Some((bytes as f64 / 1e9, "GB/s".into())),
+            Self::Bytes(bytes) | Self::Transfer(bytes) => Some((bytes as f64 / 1e9, "GB/s".into())),
             Self::Flops(flops) => Some((flops as f64 / 1e9, "GFLOP/s".into())),
             Self::Items(count, what) => Some((count as f64 / 1e9, format!("G {what}/s"))),
             Self::Unrated => None,
@@ -64,7 +66,13 @@ impl Measurement {
         Some((amount / seconds, unit))
     }
 
-    pub(crate) fn to_json(&self) -> Value {
+    /// The fraction of one of the GPU's limits that this reached, and the name of that limit.
+    pub fn share(&self, peaks: &Peaks) -> Option<(f64, &'static str)> {
+        peaks.share(self.work, self.seconds.filter(|_| !self.on_cpu)?)
+    }
+
+    pub(crate) fn to_json(&self, peaks: &Peaks) -> Value {
+        let (share, limit) = self.share(peaks).unzip();
         let (rate, unit) = self.rate().unzip();
         json!({
             "label": self.label,
@@ -73,6 +81,8 @@ impl Measurement {
             "seconds": self.seconds,
             "rate": rate,
             "unit": unit,
+            "share": share,
+            "limit": limit,
             "counts": self.counts.as_ref().map(counts::to_json),
         })
     }

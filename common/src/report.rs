@@ -60,12 +60,16 @@ impl Report {
     }
 
     fn to_json(&self, error: Option<&Error>) -> Value {
+        let runs = |device: &DeviceInfo| {
+            let runs = self.runs.iter().map(|run| run.to_json(&device.peaks));
+            runs.collect()
+        };
         json!({
             "lesson": self.lesson,
             "device": self.device.as_ref().map(DeviceInfo::to_json),
             "ok": error.is_none() && self.is_ok(),
             "error": error.map(explain),
-            "runs": self.runs.iter().map(Run::to_json).collect::<Value>(),
+            "runs": self.device.as_ref().map_or(json!([]), runs),
         })
     }
 
@@ -84,6 +88,7 @@ impl Report {
     }
 
     fn times(&self) -> Option<String> {
+        let peaks = &self.device.as_ref()?.peaks;
         let row = |(variant, it): (&str, &Measurement)| {
             let time = format!("{:.3?}", Duration::from_secs_f64(it.seconds?));
             let rate = it.rate().map_or(String::new(), |(rate, unit)| {
@@ -95,11 +100,23 @@ impl Report {
             } else {
                 format!("GPU, median of {}", it.runs)
             };
-            Some(vec![variant.into(), it.label.clone(), method, time, rate])
+            let share = it.share(peaks);
+            let share = share.map(|(share, limit)| format!("{:.1}% of {limit}", 100.0 * share));
+            let cells = [variant.into(), it.label.clone(), method, time, rate];
+            Some(cells.into_iter().chain(share).collect::<Vec<_>>())
         };
         let rows: Vec<_> = self.measurements().filter_map(row).collect();
-        let header = ["variant", "work", "timed on", "time", "rate"].map(String::from);
-        (!rows.is_empty()).then(|| table(3, [header.to_vec()].into_iter().chain(rows)))
+        let header = [
+            "variant",
+            "work",
+            "timed on",
+            "time",
+            "rate",
+            "share of the limit",
+        ];
+        let columns = rows.iter().map(Vec::len).max()?;
+        let header = header.into_iter().take(columns).map(String::from).collect();
+        Some(table(3, [header].into_iter().chain(rows)))
     }
 
     fn counts(&self) -> Option<String> {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::check::Check;
 use crate::warpsim::{Profile, Report};
-use crate::{Measurement, counts};
+use crate::{Measurement, Peaks, counts};
 
 /// What the element checks of a variant that is wrong on purpose should find.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl Run {
         self.expected.is_some() || self.fault.is_some()
     }
 
-    pub(crate) fn to_json(&self) -> Value {
+    pub(crate) fn to_json(&self, peaks: &Peaks) -> Value {
         let claim = |(claim, holds): &(String, bool)| json!({ "claim": claim, "holds": holds });
         let mut object = json!({
             "variant": self.variant,
@@ -121,7 +121,7 @@ impl Run {
             "checks": self.checks.iter().map(Check::to_json).collect::<Value>(),
             "claims": self.claims.iter().map(claim).collect::<Value>(),
             "fault": self.fault,
-            "measurements": self.measurements.iter().map(Measurement::to_json).collect::<Value>(),
+            "measurements": self.measurements.iter().map(|it| it.to_json(peaks)).collect::<Value>(),
             "kernels": counts::by_kernel(&self.profiles),
         });
         for (key, value) in &self.notes {

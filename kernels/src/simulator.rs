@@ -41,7 +41,10 @@ pub unsafe fn block_sums(values: &[u32], sums: *mut u32) {
 pub unsafe fn tiled_matmul(a: &[f32], b: &[f32], c: *mut f32, n: usize) {
     let a_tile = shared_array![f32; TILE * TILE];
     let b_tile = shared_array![f32; TILE * TILE];
-    let (x, y) = (thread::thread_idx_x() as usize, thread::thread_idx_y() as usize);
+    let (x, y) = (
+        thread::thread_idx_x() as usize,
+        thread::thread_idx_y() as usize,
+    );
     let (column, row) = (thread::index_2d().x as usize, thread::index_2d().y as usize);
     let mut sum = 0.0;
     // SAFETY: `x`, `y` and `k` are below `TILE`, and barriers part the writes from the reads.
