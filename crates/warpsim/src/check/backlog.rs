@@ -37,7 +37,9 @@ impl Backlog {
             run,
         });
         if run.is_none() {
-            self.scattered.push(std::array::from_fn(|lane| footprint.offsets[lane] as u32));
+            let mut offsets = [0; 32];
+ offsets.iter_mut().zip(&footprint.offsets).for_each(|(narrow, &wide)| *narrow = wide as u32);
+ self.scattered.push(offsets);
         }
     }
 
