@@ -194,6 +194,8 @@ pub struct Access {
     pub strength: Strength,
     pub acquires: bool,
     pub releases: Option<Scope>,
+    /// Whether it is a compare-and-swap, whose first value is the one that it expects.
+    pub compares: bool,
     /// Whether it is in a loop that waits for this one address to change.
     pub polls: bool,
     /// The bytes, counted from its own address, that it and the loads beside it cover without a

@@ -87,6 +87,14 @@ fn atomics_race_only_with_plain_accesses() {
 }
 
 #[test]
+fn a_compare_and_swap_loop_may_start_from_a_plain_load() {
+    let body = "ld.global.u32 %r0, [%output];
+        again: mov.u32 %r1, %r0; add.u32 %r2, %r1, 2; atom.global.cas.b32 %r0, [%output], %r1, %r2;
+        setp.ne.u32 %p0, %r0, %r1; @%p0 bra again;";
+    assert_eq!(Test::new(3, 50, body).passes()[0], 300);
+}
+
+#[test]
 fn only_bytes_that_overlap_race() {
     let bytes = "cvt.u64.u32 %d0, %g; add.u64 %d0, %d0, %output; st.global.u8 [%d0], %g;";
     assert_eq!(Test::new(2, 2, bytes).passes()[0], 0x0302_0100);
@@ -146,7 +154,8 @@ fn a_hand_off_needs_both_fences() {
     for pair in PAIRS {
         hand_off(pair, "st.volatile.global.u32", POLL, FENCED_READ)
             .fails(Kind::Race, &["`fresh[0]`"]);
-        hand_off(pair, FENCED_SET, POLL, "ld.global.u32").fails(Kind::Race, &["`fresh[0]`"]);
+        hand_off(pair, FENCED_SET, POLL, "ld.global.u32")
+            .fails(Kind::Race, &["fence after seeing"]);
     }
 }
 
@@ -159,12 +168,10 @@ fn a_block_fence_does_not_reach_another_block() {
 
 #[test]
 fn a_flag_must_be_volatile_or_atomic() {
-    hand_off([0, 64], "membar.gl; st.global.u32", POLL, FENCED_READ)
-        .run()
-        .reports
-        .iter()
-        .for_each(|report| assert_eq!(report.kind, Kind::Race));
-    assert!(!hand_off([0, 64], FENCED_SET, "ld.global.u32", FENCED_READ).run().reports.is_empty());
+    for (set, poll) in [("membar.gl; st.global.u32", POLL), (FENCED_SET, "ld.global.u32")] {
+        let reports = hand_off([0, 64], set, poll, FENCED_READ).run().reports;
+        assert!(reports[0].to_string().starts_with("error[race]: `output[0]`"), "{}", reports[0]);
+    }
 }
 
 fn lock(fence: &str) -> String {

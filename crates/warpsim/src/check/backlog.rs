@@ -38,8 +38,11 @@ impl Backlog {
         });
         if run.is_none() {
             let mut offsets = [0; 32];
- offsets.iter_mut().zip(&footprint.offsets).for_each(|(narrow, &wide)| *narrow = wide as u32);
- self.scattered.push(offsets);
+            offsets
+                .iter_mut()
+                .zip(&footprint.offsets)
+                .for_each(|(narrow, &wide)| *narrow = wide as u32);
+            self.scattered.push(offsets);
         }
     }
 

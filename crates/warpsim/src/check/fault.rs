@@ -44,6 +44,8 @@ pub enum Fault {
         touch: Touch,
         earlier: Actor,
         earlier_role: Role,
+        /// The thread has seen the flag for the earlier access, and lacks only a fence.
+        is_signalled: bool,
     },
     Stream(Conflict),
     /// The thread and `other` wait at different barriers, each with so many threads.

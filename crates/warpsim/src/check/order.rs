@@ -70,6 +70,13 @@ impl WarpOrder {
         &mut self.views
     }
 
+    /// Whether `lane` has seen a flag that stands for `earlier`, an access of `block`.
+    pub fn has_seen(&self, lane: usize, block: u64, earlier: Record) -> bool {
+        self.views
+            .get(lane)
+            .is_some_and(|view| view.seen.knows(block, earlier.thread(), earlier.time()))
+    }
+
     /// Adds to `pooled` what `active` knows of others.
     pub fn pool(&self, active: Mask, pooled: &mut Option<View>) {
         if !self.views.is_empty() {

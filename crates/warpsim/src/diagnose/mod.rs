@@ -89,8 +89,13 @@ fn report(mistake: &[&Finding], is_partial: bool, names: &Names, stream: usize) 
         Fault::WrongSpace(touch) => memory::wrong_space(names, *actor, touch),
         Fault::Misaligned(touch) => memory::misaligned(names, *actor, touch),
         Fault::MissingValue { mark, usage } => memory::missing_value(names, *actor, mark, usage),
-        Fault::Race { touch, earlier, earlier_role } => {
-            ordering::race(names, *actor, touch, earlier, earlier_role)
+        Fault::Race { touch, earlier, earlier_role, is_signalled } => {
+            let report = ordering::race(names, *actor, touch, earlier, earlier_role);
+            if is_signalled {
+                Report { help: ordering::FENCE_AFTER_FLAG.into(), ..report }
+            } else {
+                report
+            }
         }
         Fault::Stream(ref conflict) => ordering::kernel(names, *actor, stream, conflict),
         _ => threads::report(names, *actor, fault),

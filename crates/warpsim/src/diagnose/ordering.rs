@@ -7,6 +7,7 @@ use crate::ir::Role;
 use crate::memory::Buffer;
 use crate::{Party, Report};
 
+pub const FENCE_AFTER_FLAG: &str = "the flag has been seen, but a plain read may still get a stale copy: put a fence after seeing it";
 const ORDER_STREAMS: &str = "put both on one stream, or record an event after the first and have the other stream wait for it";
 
 pub fn race(

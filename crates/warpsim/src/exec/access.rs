@@ -214,12 +214,11 @@ impl Step<'_, '_, '_> {
                 .kernel_conflict(earlier, earlier_role, touch.address, touch.role)
                 .map_or_else(
                     || {
-                        let earlier = Actor {
-                            block: order.block_of(earlier),
-                            thread: earlier.thread(),
-                            place: earlier.place(),
-                        };
-                        Fault::Race { touch, earlier, earlier_role }
+                        let block = order.block_of(earlier);
+                        let is_signalled = self.warp.order.has_seen(lane, block, earlier);
+                        let earlier =
+                            Actor { block, thread: earlier.thread(), place: earlier.place() };
+                        Fault::Race { touch, earlier, earlier_role, is_signalled }
                     },
                     Fault::Stream,
                 );

@@ -114,6 +114,7 @@ impl<'a> Lowerer<'a, '_, '_> {
             acquires: matches!(order, Some("acquire" | "acq_rel")),
             releases: matches!(order, Some("release" | "acq_rel"))
                 .then(|| scope.unwrap_or(Scope::Device)),
+            compares: op.name == "atom" && value_count == 2,
             polls: false,
             neighbourhood: 0..bytes as i64,
         };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::graph::Graph;
+use crate::alu::Flow;
 use crate::ir::{Action, Instruction, Op, Slot, Strength};
 use crate::ptx::Space;
 
@@ -101,6 +102,32 @@ fn decides_a_branch(load: &Instruction, cycle: &[&Instruction]) -> bool {
         next += 1;
     }
     false
+}
+
+/// A compare-and-swap loop often starts from a plain load. That is only a guess, which the swap
+/// checks, so it counts as atomic.
+pub fn find_guesses(code: &mut [Instruction]) {
+    let swaps =
+        code.iter().filter(|step| matches!(&step.op, Op::Access(access) if access.compares));
+    let mut guesses: Vec<_> =
+        swaps.map(|swap| swap.reads[1]).filter(|slot| slot.is_register()).collect();
+    let mut next = 0;
+    while let Some(&guess) = guesses.get(next) {
+        for step in code.iter_mut().filter(|step| step.writes[0] == guess) {
+            match &mut step.op {
+                Op::Access(access) => access.strength = Strength::Atomic,
+                Op::Compute(formula)
+                    if formula.flow == Flow::Moves
+                        && step.reads[0].is_register()
+                        && !guesses.contains(&step.reads[0]) =>
+                {
+                    guesses.push(step.reads[0])
+                }
+                _ => {}
+            }
+        }
+        next += 1;
+    }
 }
 
 /// A struct is copied by a run of loads at adjoining offsets from one register. Tells each load of
