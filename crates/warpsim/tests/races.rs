@@ -189,6 +189,24 @@ fn every_thread_gets_through_a_lock() {
 }
 
 #[test]
+fn threads_may_take_turns_to_set_a_flag_that_they_poll() {
+    let ticket = "atom.global.add.u32 %r0, [%output], 1;
+        wait: ld.volatile.global.u32 %r1, [%output+4]; setp.ne.u32 %p0, %r1, %r0; @%p0 bra wait; membar.gl;
+        ld.global.u32 %r2, [%output+8]; add.u32 %r2, %r2, 1; st.global.u32 [%output+8], %r2;
+        membar.gl; add.u32 %r0, %r0, 1; st.volatile.global.u32 [%output+4], %r0;";
+    assert_eq!(Test::new(3, 50, ticket).passes()[..3], [150; 3]);
+    Test::new(3, 50, "st.volatile.global.u32 [%output], %g;").fails(Kind::Race, &["`output[0]`"]);
+}
+
+#[test]
+fn a_loop_that_a_flag_ends_may_do_work_meanwhile() {
+    let body = "setp.eq.u32 %p0, %g, 32; @%p0 st.volatile.global.u32 [%output], 1; setp.ne.u32 %p0, %b, 0; @%p0 exit;
+        wait: st.shared.u32 [%tile_t], %t; bar.sync 0;
+        ld.volatile.global.u32 %r0, [%output]; setp.eq.u32 %p0, %r0, 0; @%p0 bra wait;";
+    Test::new(2, 32, body).passes();
+}
+
+#[test]
 fn the_last_block_may_read_what_the_others_left() {
     let body = |fence| {
         format!(

@@ -2,7 +2,8 @@
 
 mod backlog;
 pub mod fault;
-pub mod knowledge;
+pub mod handoff;
+mod knowledge;
 pub mod order;
 pub mod record;
 pub mod shadow;

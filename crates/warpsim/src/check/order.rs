@@ -3,38 +3,12 @@
 //!
 //! An access follows those of its own thread, those before a barrier that both threads met, and
 //! those handed over: the first thread passes a fence and sets a flag, and the second sees the flag
-//! and passes a fence. Whole-block and whole-warp barriers are plain times; the rest is
-//! [`Knowledge`], which most kernels never have any of.
+//! and passes a fence. Whole-block and whole-warp barriers are plain times; the rest is in
+//! `handoff`.
 
-use std::collections::HashMap;
-
-use super::knowledge::{Knowledge, Whose};
+use super::handoff::{View, WarpOrder};
 use super::record::{Record, Time};
 use super::streams::Rivals;
-use crate::ir::Scope;
-use crate::lanes::{self, Mask};
-
-/// What one thread knows of other threads' accesses.
-#[derive(Clone, Default)]
-pub struct View {
-    /// All its accesses follow these.
-    known: Knowledge,
-    /// What the flags that it has read stand for. Its volatile and atomic accesses follow these,
-    /// as they go past the caches; its plain ones do after its next fence.
-    seen: Knowledge,
-    /// What a flag that it sets stands for, to its own block and to the others.
-    released_to_block: Knowledge,
-    released_to_device: Knowledge,
-}
-
-impl View {
-    pub fn join(&mut self, other: &Self) {
-        self.known.join(&other.known);
-        self.seen.join(&other.seen);
-        self.released_to_block.join(&other.released_to_block);
-        self.released_to_device.join(&other.released_to_device);
-    }
-}
 
 /// How a block's accesses are ordered.
 #[derive(Default)]
@@ -46,139 +20,6 @@ pub struct BlockOrder {
     has_paused: bool,
     /// The time of its start, or of its last barrier.
     pub barrier: Time,
-}
-
-/// How a warp's accesses are ordered.
-#[derive(Default)]
-pub struct WarpOrder {
-    /// The warp's number in its block.
-    pub number: u32,
-    /// The time at which all its lanes last met.
-    pub met: Time,
-    /// One for each lane, or none while there is nothing to know.
-    views: Vec<View>,
-}
-
-impl WarpOrder {
-    pub fn reset(&mut self) {
-        self.met = 0;
-        self.views.clear();
-    }
-
-    fn views(&mut self) -> &mut [View] {
-        self.views.resize_with(32, View::default);
-        &mut self.views
-    }
-
-    /// Whether `lane` has seen a flag that stands for `earlier`, an access of `block`.
-    pub fn has_seen(&self, lane: usize, block: u64, earlier: Record) -> bool {
-        self.views
-            .get(lane)
-            .is_some_and(|view| view.seen.knows(block, earlier.thread(), earlier.time()))
-    }
-
-    /// Adds to `pooled` what `active` knows of others.
-    pub fn pool(&self, active: Mask, pooled: &mut Option<View>) {
-        if !self.views.is_empty() {
-            let pooled = pooled.get_or_insert_default();
-            lanes::each(active).for_each(|lane| pooled.join(&self.views[lane]));
-        }
-    }
-
-    /// Adds their own accesses before `now` too, for a meeting of less than a whole block or warp.
-    pub fn pool_with_own(
-        &self,
-        block: &BlockOrder,
-        active: Mask,
-        now: Time,
-        pooled: &mut Option<View>,
-    ) {
-        self.pool(active, pooled);
-        let known = &mut pooled.get_or_insert_default().known;
-        known.learn(
-            block.index,
-            Whose::Warp(self.number),
-            if active == lanes::ALL { now } else { self.met },
-        );
-        if active != lanes::ALL {
-            lanes::each(active).for_each(|lane| {
-                known.learn(block.index, Whose::Thread(32 * self.number + lane as u32), now)
-            });
-        }
-    }
-
-    /// Gives `active` what was pooled, which includes what they knew.
-    pub fn adopt(&mut self, active: Mask, pooled: &Option<View>) {
-        if let Some(pooled) = pooled {
-            let views = self.views();
-            lanes::each(active).for_each(|lane| views[lane] = pooled.clone());
-        }
-    }
-
-    /// The half of a fence that looks back: flags set from here on stand for all before `now`.
-    pub fn release(&mut self, block: &BlockOrder, active: Mask, scope: Scope, now: Time) {
-        let mut common = Knowledge::default();
-        common.learn(block.index, Whose::Block, block.barrier);
-        common.learn(block.index, Whose::Warp(self.number), self.met);
-        let first_thread = 32 * self.number;
-        let views = self.views();
-        for lane in lanes::each(active) {
-            let (view, mut released) = (&mut views[lane], common.clone());
-            released.learn(block.index, Whose::Thread(first_thread + lane as u32), now);
-            released.join(&view.known);
-            if scope == Scope::Device {
-                view.released_to_device = released.clone();
-            }
-            view.released_to_block = released;
-        }
-    }
-
-    /// The half of a fence that looks ahead: all accesses now follow what the flags stood for.
-    pub fn acquire(&mut self, active: Mask) {
-        for (_, view) in
-            self.views.iter_mut().enumerate().filter(|&(lane, _)| lanes::contains(active, lane))
-        {
-            view.known.join(&std::mem::take(&mut view.seen));
-        }
-    }
-}
-
-/// What each flag stands for, by its address and the block that may learn it (`None` for any).
-#[derive(Default)]
-pub struct Flags(HashMap<(u64, Option<u64>), Knowledge>);
-
-impl Flags {
-    /// `lane` reads `address`, with a volatile or atomic access.
-    pub fn read(&self, address: u64, block: &BlockOrder, warp: &mut WarpOrder, lane: usize) {
-        if !self.0.is_empty() {
-            for flag in [None, Some(block.index)]
-                .into_iter()
-                .filter_map(|audience| self.0.get(&(address, audience)))
-            {
-                warp.views()[lane].seen.join(flag);
-            }
-        }
-    }
-
-    /// `lane` writes `address`, with a volatile or atomic access.
-    pub fn write(
-        &mut self,
-        address: u64,
-        is_global: bool,
-        block: &BlockOrder,
-        warp: &WarpOrder,
-        lane: usize,
-    ) {
-        let Some(view) = warp.views.get(lane) else { return };
-        let to_device = is_global.then_some((None, &view.released_to_device));
-        for (audience, released) in
-            [(Some(block.index), &view.released_to_block)].into_iter().chain(to_device)
-        {
-            if !released.is_empty() {
-                self.0.entry((address, audience)).or_default().join(released);
-            }
-        }
-    }
 }
 
 /// The times of a launch.
@@ -336,12 +177,8 @@ impl<'a> Order<'a> {
         } else {
             self.launch.block_of(earlier)
         };
-        let knows =
-            |knowledge: &Knowledge| knowledge.knows(block, earlier.thread(), earlier.time());
+
         block == self.block && self.times.follows_in_block(lane, earlier)
-            || self
-                .views
-                .get(lane)
-                .is_some_and(|view| knows(&view.known) || self.is_strong && knows(&view.seen))
+            || self.views.get(lane).is_some_and(|view| view.follows(block, earlier, self.is_strong))
     }
 }

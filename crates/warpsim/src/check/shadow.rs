@@ -84,12 +84,12 @@ impl Shadow {
             self.catch_up();
         }
         self.planes.refine(footprint.bytes);
+        // Volatile writes may set a flag that others poll or update.
+        let is_flag = role == Role::VolatileWrite && self.planes.is_flag(footprint, times.settled);
+        let sets_flags = is_flag || matches!(role, Role::AtomicRead | Role::AtomicWrite);
         let mut race = |lane, earlier, plane| {
             let earlier_role = role_of(earlier, plane);
-            // A volatile write may set a flag for atomics and polls.
-            if !(earlier_role == Role::VolatileWrite
-                && matches!(role, Role::AtomicRead | Role::AtomicWrite))
-            {
+            if !(sets_flags && earlier_role == Role::VolatileWrite) {
                 races.push(Race { lane, earlier, earlier_role });
             }
         };
@@ -198,6 +198,19 @@ impl Planes {
                     .iter()
                     .fold(0, |any, record| any | is_recent(record))
                     == 0
+    }
+
+    /// Whether every element under `footprint` has been polled or updated atomically since `since`.
+    #[cold]
+    fn is_flag(&self, footprint: &Footprint, since: Time) -> bool {
+        let was_used = |plane: usize, cell: usize| {
+            self.each[plane].records.get(cell).is_some_and(|&record| Record(record).time() >= since)
+        };
+        let mut all = true;
+        Self::visit(self.grain, footprint, |_, cell| {
+            all &= was_used(ATOMIC_READS, cell) || was_used(ATOMIC_WRITES, cell)
+        });
+        all
     }
 
     #[inline(never)]

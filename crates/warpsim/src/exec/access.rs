@@ -215,7 +215,12 @@ impl Step<'_, '_, '_> {
                 .map_or_else(
                     || {
                         let block = order.block_of(earlier);
-                        let is_signalled = self.warp.order.has_seen(lane, block, earlier);
+                        let is_signalled = self
+                            .warp
+                            .order
+                            .views
+                            .get(lane)
+                            .is_some_and(|view| view.follows(block, earlier, true));
                         let earlier =
                             Actor { block, thread: earlier.thread(), place: earlier.place() };
                         Fault::Race { touch, earlier, earlier_role, is_signalled }
@@ -300,18 +305,17 @@ impl Step<'_, '_, '_> {
 
     /// A volatile or atomic access may pass a flag between threads, or wait for one.
     #[inline(always)]
-    fn note_signals(&mut self, part: &Part, changed: bool) {
+    fn note_signals(&mut self, part: &Part, changed: Mask) {
         if part.access.strength != Strength::Plain {
-            let (flags, block, warp) =
-                (&mut self.machine.flags, &self.block.order, &mut self.warp.order);
             let reads = part.instruction.outputs().next().is_some();
-            for lane in lanes::each(part.footprint.active) {
-                if reads {
-                    flags.read(part.address(lane), block, warp, lane);
-                }
-                if part.access.role().writes() {
-                    flags.write(part.address(lane), part.is_global(), block, warp, lane);
-                }
+            if !(self.machine.flags.is_empty() && self.warp.order.views.is_empty()) {
+                // A compare-and-swap that fails is only a read.
+                let writers = if part.access.compares || !part.access.role().writes() {
+                    changed
+                } else {
+                    part.footprint.active
+                };
+                self.pass_flags(part, reads, writers);
             }
             self.warp.waiting = self.warp.waiting.max(if part.access.polls {
                 POLLING
@@ -319,9 +323,30 @@ impl Step<'_, '_, '_> {
                 MAYBE_WAITING * u32::from(reads)
             });
         }
-        if changed {
+        if changed != 0 {
             self.warp.waiting = self.warp.waiting.min(MAYBE_WAITING);
             self.machine.watchdog.memory_changed();
+        }
+    }
+
+    #[inline(never)]
+    fn pass_flags(&mut self, part: &Part, reads: bool, writers: Mask) {
+        let (flags, block, warp) =
+            (&mut self.machine.flags, &self.block.order, &mut self.warp.order);
+        let mut rest = part.footprint.active;
+        while rest != 0 {
+            // The lanes up to the next writer that share an address see the same flag.
+            let address = part.address(lanes::first(rest));
+            let same = rest & lanes::select(|lane| part.address(lane) == address);
+            let writer = lanes::each(same & writers).next();
+            let together = same & writer.map_or(lanes::ALL, |lane| lanes::ALL >> (31 - lane));
+            if reads {
+                flags.read(address, block, warp, together);
+            }
+            writer
+                .into_iter()
+                .for_each(|lane| flags.write(address, part.is_global(), block, warp, lane));
+            rest &= !together;
         }
     }
 }

@@ -5,7 +5,7 @@ use super::block::Block;
 use super::step::Step;
 use super::warp::{Group, State, Warp};
 use crate::check::fault::{Actor, Fault};
-use crate::check::order::View;
+use crate::check::handoff::View;
 use crate::ir::{BarrierKind, Op, Pc};
 use crate::lanes::{self, Mask};
 

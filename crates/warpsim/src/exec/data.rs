@@ -13,8 +13,8 @@ use crate::lanes::{self, Mask, Row};
 use crate::memory::{Region, state};
 
 impl Step<'_, '_, '_> {
-    /// For global and shared memory. True if it may have changed any.
-    pub fn move_data(&mut self, part: &Part) -> bool {
+    /// For global and shared memory. Returns the lanes that may have changed any.
+    pub fn move_data(&mut self, part: &Part) -> Mask {
         let missing = self.region(part).written.missing();
         let changed = match &part.access.action {
             Action::Load => self.load(part),
@@ -34,7 +34,7 @@ impl Step<'_, '_, '_> {
         region(self.machine.memory, &mut self.block.shared, part.buffer)
     }
 
-    fn load(&mut self, part: &Part) -> bool {
+    fn load(&mut self, part: &Part) -> Mask {
         let (footprint, written) = (part.footprint, &self.region(part).written);
         let is_whole = written.missing() == 0
             || footprint.is_run && written.all(footprint.span.clone())
@@ -54,10 +54,10 @@ impl Step<'_, '_, '_> {
                 self.warp.taint.set(slot, part.footprint.active, &|lane| marks[lane]);
             }
         }
-        false
+        0
     }
 
-    fn store(&mut self, part: &Part) -> bool {
+    fn store(&mut self, part: &Part) -> Mask {
         let (footprint, written) = (part.footprint, &mut self.region(part).written);
         if footprint.is_run {
             written.write(footprint.span.clone());
@@ -77,11 +77,11 @@ impl Step<'_, '_, '_> {
                 self.store_missing(part, start, &marks);
             }
         }
-        true
+        footprint.active
     }
 
     /// The lanes take their turns in order.
-    fn update(&mut self, part: &Part, combine: &dyn Fn(u64, [u64; 2]) -> u64) -> bool {
+    fn update(&mut self, part: &Part, combine: &dyn Fn(u64, [u64; 2]) -> u64) -> Mask {
         let (reads, result) = (part.instruction.reads, part.instruction.writes[0]);
         let operands = [reads[1], reads[2]].map(|slot| {
             self.require_value(slot, part.footprint.active, Usage::Result);
@@ -92,14 +92,14 @@ impl Step<'_, '_, '_> {
         } else {
             [None; 32]
         };
-        let (mut olds, mut changed) = ([0; 32], false);
+        let (mut olds, mut changed) = ([0; 32], 0);
         for lane in lanes::each(part.footprint.active) {
             let (region, range) = (self.region(part), bytes_of(part, lane, 0));
             let old = value_of(&region.bytes[range.clone()]);
             let new = combine(old, [operands[0][lane], operands[1][lane]]);
             region.bytes[range.clone()].copy_from_slice(&new.to_le_bytes()[..range.len()]);
             region.written.write(range);
-            (olds[lane], changed) = (old, changed || new != old);
+            (olds[lane], changed) = (old, changed | Mask::from(new != old) << lane);
             // An exchange does not depend on what it replaces.
             let depends = || {
                 [0, 1, u64::MAX >> 1]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::check::order::WarpOrder;
+use crate::check::handoff::WarpOrder;
 use crate::check::taint::Taint;
 use crate::ir::{CALLER, Pc, PlaceId, Program, Slot};
 use crate::lanes::{self, Mask, Row};

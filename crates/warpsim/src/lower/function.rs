@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::graph::Graph;
 use super::program::Linker;
-use super::{Lowered, hoist, is_toolkit_header, layout, patterns, refuse, registers};
+use super::{Lowered, hoist, is_toolkit_header, layout, patterns, polls, refuse, registers};
 use crate::GPU;
 use crate::ir::{CALLER, Function, Instruction, Op, Pc, PlaceId, Slot};
 use crate::memory::address;
@@ -82,7 +82,7 @@ pub fn lower<'a>(linker: &mut Linker<'a, '_>, index: usize) -> Lowered<'a, ()> {
     let program = &mut linker.program;
     hoist::hoist(&mut code, registers, program);
     let graph = Graph::new(&mut code, &label_positions);
-    patterns::find_polls(&mut code, &graph);
+    polls::mark(&mut code, &graph);
     patterns::find_guesses(&mut code);
     patterns::find_neighbourhoods(&mut code, &graph);
     function.registers = program.registers

@@ -8,6 +8,7 @@ mod graph;
 mod hoist;
 mod layout;
 mod patterns;
+mod polls;
 mod program;
 mod registers;
 

@@ -1,0 +1,144 @@
+//! Recognises the loops that wait for a flag.
+//!
+//! A volatile load that polls is no race, where any other is. It polls if it reads the same address
+//! again and again, and either the loop can go round doing nothing else, or what it reads ends the loop.
+
+use super::graph::Graph;
+use crate::ir::{Action, Instruction, Op, Slot, Strength};
+use crate::ptx::Space;
+
+/// Sets `polls` on those volatile and atomic accesses.
+pub fn mark(code: &mut [Instruction], graph: &Graph) {
+    let steps = |block: usize| &code[graph.blocks[block].code.clone()];
+    let is_idle: Vec<_> =
+        (0..graph.blocks.len()).map(|block| !steps(block).iter().any(is_work)).collect();
+    let (mut flags, mut lines, mut in_idle_loop) =
+        (Vec::new(), Vec::new(), vec![false; code.len()]);
+    for block in (0..graph.blocks.len())
+        .filter(|&block| steps(block).iter().any(|step| flag_of(step).is_some()))
+    {
+        let (idle, any) = (
+            Loop::around(block, code, graph, &|block| is_idle[block]),
+            Loop::around(block, code, graph, &|_| true),
+        );
+        in_idle_loop[graph.blocks[block].code.clone()].fill(idle.holds[block]);
+        for load in steps(block).iter().filter(|step| flag_of(step).is_some()) {
+            let leaves =
+                |block: usize| graph.blocks[block].successors.iter().any(|&next| !any.holds[next]);
+            if idle.waits_for(load, block, &|_| true) || any.waits_for(load, block, &leaves) {
+                flags.push(flag_of(load));
+                lines.push(load.place);
+            }
+        }
+    }
+    // A compiler may peel the first round off the loop. That load keeps the address or the line.
+    for (step, in_idle_loop) in code.iter_mut().zip(in_idle_loop) {
+        let flag = flag_of(step);
+        if let (Some(_), Op::Access(access)) = (flag, &mut step.op) {
+            access.polls = flags.contains(&flag) || !in_idle_loop && lines.contains(&step.place);
+        }
+    }
+}
+
+/// The address that a volatile or atomic access reads.
+fn flag_of(step: &Instruction) -> Option<(Slot, i64)> {
+    let Op::Access(access) = &step.op else { return None };
+    (access.strength != Strength::Plain && step.outputs().next().is_some())
+        .then_some((step.reads[0], access.offset))
+}
+
+fn is_work(step: &Instruction) -> bool {
+    step.guard.is_none()
+        && match &step.op {
+            Op::Access(access) => {
+                matches!(access.action, Action::Store)
+                    && !matches!(access.space, Some(Space::Local | Space::Parameter))
+            }
+            op => matches!(op, Op::Barrier(_)),
+        }
+}
+
+/// The blocks on all the ways from one block back to itself.
+struct Loop<'a> {
+    graph: &'a Graph,
+    /// For each block of the function.
+    holds: Vec<bool>,
+    /// Each with its block.
+    steps: Vec<(usize, &'a Instruction)>,
+}
+
+impl<'a> Loop<'a> {
+    fn around(
+        start: usize,
+        code: &'a [Instruction],
+        graph: &'a Graph,
+        allowed: &dyn Fn(usize) -> bool,
+    ) -> Self {
+        let after =
+            graph.reach(&graph.blocks[start].successors, |block| &block.successors, allowed);
+        let holds = graph.reach(&[start], |block| &block.predecessors, &|block| after[block]);
+        let blocks = (0..holds.len()).filter(|&block| holds[block]);
+        let steps = blocks
+            .flat_map(|block| {
+                code[graph.blocks[block].code.clone()].iter().map(move |step| (block, step))
+            })
+            .collect();
+        Self { graph, holds, steps }
+    }
+
+    /// Whether `load`, in `block`, can come round to the same address, and decides a branch that
+    /// ends one of the blocks that `count`.
+    fn waits_for(&self, load: &Instruction, block: usize, counts: &dyn Fn(usize) -> bool) -> bool {
+        let moving: Vec<_> = self
+            .setters(load.reads[0])
+            .filter(|(_, step)| !self.is_fixed(step, 6))
+            .map(|(block, _)| block)
+            .collect();
+        // An outer loop may move on to another flag, so one way round that keeps the address is enough.
+        let keeps_address = |block| self.holds[block] && !moving.contains(&block);
+        self.graph.reach(
+            &self.graph.blocks[block].successors,
+            |block| &block.successors,
+            &keeps_address,
+        )[block]
+            && self.decides_a_branch(load, counts)
+    }
+
+    fn setters(&self, slot: Slot) -> impl Iterator<Item = (usize, &Instruction)> {
+        self.steps
+            .iter()
+            .copied()
+            .filter(move |(_, step)| step.outputs().any(|output| output == slot))
+    }
+
+    /// Whether `step` gives the same result in every round, as far as `depth` steps back show.
+    fn is_fixed(&self, step: &Instruction, depth: u32) -> bool {
+        let is_fixed = |input| {
+            self.setters(input)
+                .enumerate()
+                .all(|(nth, (_, setter))| nth == 0 && depth > 0 && self.is_fixed(setter, depth - 1))
+        };
+        matches!(step.op, Op::Compute(_) | Op::Special(_)) && step.inputs().all(is_fixed)
+    }
+
+    fn decides_a_branch(&self, load: &Instruction, counts: &dyn Fn(usize) -> bool) -> bool {
+        let mut reached: Vec<_> = load.outputs().collect();
+        let mut next = 0;
+        while let Some(&register) = reached.get(next) {
+            for &(block, user) in
+                self.steps.iter().filter(|(_, step)| step.inputs().any(|input| input == register))
+            {
+                match user.op {
+                    Op::Return | Op::Exit => return true,
+                    Op::Jump(_) | Op::Switch(_) if counts(block) => return true,
+                    _ => {}
+                }
+                let new: Vec<_> =
+                    user.outputs().filter(|output| !reached.contains(output)).collect();
+                reached.extend(new);
+            }
+            next += 1;
+        }
+        false
+    }
+}
