@@ -35,7 +35,7 @@ impl Tracer<'_> {
     pub fn buffer(&mut self, address: u64, bytes: u32, names: &Names) -> usize {
         let buffer = Buffer::of(address);
         *self.indices.entry(buffer).or_insert_with(|| {
-            self.buffers.push(describe(address, bytes, names));
+            self.buffers.push(describe(address, bytes, names, self.buffers.len() + 1));
             self.buffers.len() - 1
         })
     }
@@ -70,7 +70,7 @@ impl Tracer<'_> {
     }
 }
 
-fn describe(address: u64, bytes: u32, names: &Names) -> trace::Buffer {
+fn describe(address: u64, bytes: u32, names: &Names, number: usize) -> trace::Buffer {
     let (buffer, named) = (Buffer::of(address), names.of(address));
     let element_bytes = named.element_bytes.filter(|&bytes| bytes > 0).unwrap_or(bytes.into());
     let row_bytes = match buffer {
@@ -78,8 +78,14 @@ fn describe(address: u64, bytes: u32, names: &Names) -> trace::Buffer {
         _ => 0,
     };
     let pitch = named.pitch.map(|pitch| pitch as u64);
+    // A name is written before an index, as in `a[3]`.
+    let name = match named.name.trim_matches('`') {
+        "an allocation" => format!("buffer_{number}"),
+        rustcs if rustcs.starts_with("anon_$") => format!("constant_{number}"),
+        name => name.replace(' ', "_"),
+    };
     trace::Buffer {
-        name: named.name.replace('`', ""),
+        name,
         is_shared: matches!(buffer, Buffer::Shared(_)),
         bytes: named.bytes.unwrap_or(0) as u64,
         element_bytes,
