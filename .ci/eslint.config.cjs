@@ -1,0 +1,2 @@
+// `tsc` knows the browser's globals, and reports any other undefined name.
+module.exports = [require("@eslint/js").configs.recommended, { rules: { "no-undef": "off" } }];
