@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::draw::{self, Drawing};
+use super::draw::{self, Drawing, LANE_LAYERS};
 use super::source::Listing;
 use super::words::{self, count};
 use crate::Shape;
@@ -13,7 +13,7 @@ use crate::warpsim::trace::{
 };
 use crate::warpsim::{Profile, Report};
 
-/// Once a warp's drawings take this many bytes, its later steps show only what is already stored.
+/// Once a warp's drawings take this many bytes, its later steps show only lanes and captions.
 const WARP_BYTES: usize = 128 << 10;
 const MAX_REPORTS: usize = 16;
 
@@ -115,10 +115,9 @@ impl Builder<'_> {
         let mut steps = Vec::new();
         for (index, step) in warp.steps.iter().enumerate() {
             let mut drawing = draw::step(self.trace, warp, threads, index);
-            // The first layer is the lanes.
-            if self.bytes > limit && !drawing.layers.iter().all(|it| self.parts.contains_key(it)) {
-                let has_lanes = self.parts.contains_key(&drawing.layers[0]);
-                drawing.layers.truncate(has_lanes.into());
+            let is_stored = |layer| self.parts.contains_key(layer);
+            if self.bytes > limit && !drawing.layers[LANE_LAYERS..].iter().all(is_stored) {
+                drawing.layers.truncate(LANE_LAYERS);
                 drawing.caption += " (Not drawn, to keep the page small.)";
             }
             let mut picture = self.picture(drawing);

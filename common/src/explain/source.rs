@@ -147,8 +147,10 @@ impl<'a> Listing<'a> {
             } else {
                 " at-fault"
             };
-            class += if line.text.trim_start().starts_with("//") {
-                " comment"
+            let code = line.text.trim_start();
+            let is_prose = code.is_empty() || code.starts_with("//");
+            class += if is_prose && line.counts.instructions == 0 {
+                " prose"
             } else {
                 ""
             };
@@ -171,14 +173,13 @@ impl<'a> Listing<'a> {
         let lines = source.map_or(&[][..], |source| &source.lines);
         let index = (place.line as usize).wrapping_sub(1);
         if index < lines.len() {
-            let is_edge =
-                |&at: &usize| lines[at].starts_with(|c: char| c.is_alphabetic() || c == '}');
-            let (low, high) = (
-                index.saturating_sub(CONTEXT),
-                (index + CONTEXT).min(lines.len() - 1),
-            );
-            let start = (low..=index).rfind(is_edge).unwrap_or(low);
-            let end = (index..=high).find(is_edge).unwrap_or(high);
+            let opens =
+                |&at: &usize| lines[at].starts_with(|c: char| c.is_alphabetic() || c == '#');
+            let closes = |&at: &usize| lines[at].starts_with('}');
+            let low = index.saturating_sub(CONTEXT);
+            let high = (index + CONTEXT).min(lines.len() - 1);
+            let start = (low..=index).rfind(opens).unwrap_or(low);
+            let end = (index..=high).find(closes).unwrap_or(high);
             for (number, text) in (start as u32 + 1..).zip(&lines[start..=end]) {
                 if !text.trim_start().starts_with("// ANCHOR") {
                     self.lines.entry((&place.file, number)).or_default().text = text;

@@ -1,6 +1,6 @@
 //! Pieces of captions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::text::commas;
 use crate::warpsim::trace::{Access, AccessKind, Buffer, SECTOR_BYTES};
@@ -51,19 +51,35 @@ pub fn spot(buffer: &Buffer, offset: u64) -> String {
     }
 }
 
-/// Such as "32 lanes read a[0] to a[31]".
+/// The offsets that `access` touches, in ascending order and each once.
+pub fn wanted(access: &Access) -> Vec<u64> {
+    let offsets: BTreeSet<u64> = access.offsets.iter().flatten().copied().collect();
+    offsets.into_iter().collect()
+}
+
+/// The bytes from each of `offsets` to the next, if there are several and that is always the same.
+pub fn stride(offsets: &[u64]) -> Option<u64> {
+    let mut gaps = offsets.windows(2).map(|pair| pair[1] - pair[0]);
+    gaps.next().filter(|&first| gaps.all(|gap| gap == first))
+}
+
+/// Such as "32 lanes read a[0] to a[31]", or "32 lanes read a[0], a[2] … a[62]".
 pub fn access(access: &Access, buffer: &Buffer) -> String {
-    let offsets = || access.offsets.iter().flatten().copied();
-    let last_byte = offsets().max().unwrap_or(0) + u64::from(access.bytes) - 1;
-    let last = last_byte - last_byte % buffer.element_bytes.min(access.bytes.into());
-    let mut ends = [offsets().min().unwrap_or(0), last]
-        .map(|it| spot(buffer, it))
-        .to_vec();
-    ends.dedup();
-    let (verb, elements) = (verb(access.kind), ends.join(" to "));
-    match offsets().count() {
-        1 => format!("1 lane {verb}s {elements}"),
-        lanes => format!("{lanes} lanes {verb} {elements}"),
+    let (wanted, bytes) = (wanted(access), u64::from(access.bytes));
+    let [start, last] = [wanted[0], wanted[wanted.len() - 1]];
+    // A wide access covers several elements.
+    let end = last + bytes.saturating_sub(buffer.element_bytes);
+    let [first, end] = [start, end].map(|offset| spot(buffer, offset));
+    let elements = match (wanted.len(), stride(&wanted)) {
+        _ if first == end => first,
+        (count, stride) if count == 1 || stride == Some(bytes) => format!("{first} to {end}"),
+        (2, _) if bytes <= buffer.element_bytes => format!("{first} and {end}"),
+        (3.., Some(_)) => format!("{first}, {} … {end}", spot(buffer, wanted[1])),
+        _ => format!("between {first} and {end}"),
+    };
+    match (access.offsets.iter().flatten().count(), verb(access.kind)) {
+        (1, verb) => format!("1 lane {verb}s {elements}"),
+        (lanes, verb) => format!("{lanes} lanes {verb} {elements}"),
     }
 }
 

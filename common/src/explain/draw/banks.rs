@@ -71,7 +71,7 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
     }
     for wavefront in (0..wavefronts).filter(|&it| has_room || it == 0 || it == wavefronts - 1) {
         let y = TOP + (wavefront as f64 + 0.45) * row;
-        cells.label(y.max(TOP + 8.0), format!("wave {}", wavefront + 1));
+        cells.label(y.max(TOP + 8.0), format!("wavefront {}", wavefront + 1));
     }
     let worst = words.iter().rev().max_by_key(|word| word.queued);
     let worst = worst.expect("an access has a lane");
@@ -125,6 +125,7 @@ fn schedule(access: &Access) -> Vec<Word> {
 }
 
 fn caption(access: &Access, buffer: &Buffer, words: &[Word], worst: &Word) -> String {
+    let broadcasts = access.kind == AccessKind::Load && words.iter().any(|it| it.lanes.len() > 1);
     let why = match worst.queued {
         _ if access.kind == AccessKind::Atomic => format!("and {}", words::contention(access)),
         1.. => format!(
@@ -133,12 +134,12 @@ fn caption(access: &Access, buffer: &Buffer, words: &[Word], worst: &Word) -> St
             worst.queued + 1,
         ),
         0 if access.transactions > 1 => format!(
-            "with no conflict, because {}-byte accesses go {} lanes at a time",
-            access.bytes, access.lanes_at_once,
+            "and no conflict: this {}-byte {} goes {} lanes at a time",
+            access.bytes,
+            if broadcasts { "broadcast" } else { "access" },
+            access.lanes_at_once,
         ),
-        0 if access.kind == AccessKind::Load && words.iter().any(|it| it.lanes.len() > 1) => {
-            "because a word that several lanes want is broadcast to them".into()
-        }
+        0 if broadcasts => "because a word that several lanes want is broadcast to them".into(),
         0 => "because no bank is asked for two words".into(),
     };
     let (what, cost) = (
@@ -146,4 +147,26 @@ fn caption(access: &Access, buffer: &Buffer, words: &[Word], worst: &Word) -> St
         count(access.transactions, "wavefront"),
     );
     format!("{what} in shared memory: {cost}, {why}.")
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::explain::tests::{Gather, accesses};
+
+    #[test]
+    fn the_rows_drawn_are_the_wavefronts_counted() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..200 {
+            let (bytes, spread) = (1 << rng.random_range(0..5), rng.random_range(1..=256));
+            let indices = (0..rng.random_range(8..=32)).map(|_| rng.random_range(0..spread));
+            let (profile, _) = Gather::new(bytes, indices.collect()).run();
+            let access = *accesses(&profile).last().unwrap();
+            let rows = schedule(access).iter().map(|word| word.wavefront + 1).max();
+            assert_eq!(rows, Some(profile.total.shared_load.transactions as usize));
+        }
+    }
 }

@@ -9,7 +9,9 @@ const HEIGHT: f64 = 270.0;
 /// Where the lanes end, and where the legend stands.
 const BOTTOM: f64 = 38.0;
 pub const LEGEND: f64 = HEIGHT - 13.0;
-/// The steps in one picture of the warp's path.
+/// A step's first layers are its lanes, a few in each, so that they have few different forms.
+pub const LANE_LAYERS: usize = 8;
+/// The steps in one picture of the warp's path, which moves on by four at a time.
 const PATH_STEPS: usize = 7;
 
 /// Step `index` of a warp whose first `threads` lanes hold a thread.
@@ -25,7 +27,10 @@ pub fn step(trace: &Trace, warp: &WarpTrace, threads: u32, index: usize) -> Draw
     Drawing {
         caption,
         height: HEIGHT,
-        layers: [vec![lanes(step, threads)], below].concat(),
+        layers: (0..LANE_LAYERS)
+            .map(|group| lanes(step, group, threads))
+            .chain(below)
+            .collect(),
     }
 }
 
@@ -48,10 +53,12 @@ fn class(step: &Step, lane: usize, threads: u32) -> &'static str {
     }
 }
 
-fn lanes(step: &Step, threads: u32) -> String {
+fn lanes(step: &Step, group: usize, threads: u32) -> String {
     let mut layer = Layer::default();
-    layer.label(20.0, "lane");
-    for lane in 0..32 {
+    if group == 0 {
+        layer.label(20.0, "lane");
+    }
+    for lane in (0..32).filter(|lane| lane * LANE_LAYERS / 32 == group) {
         let (class, centre) = (class(step, lane, threads), [foot(lane)[0], 20.0]);
         layer.rect(class, [column(lane) + 1.0, 2.0, COLUMN - 2.0, BOTTOM - 2.0]);
         match class {
@@ -67,9 +74,9 @@ fn lanes(step: &Step, threads: u32) -> String {
 /// The lanes of this step and of its neighbours, a row for each.
 fn path(steps: &[Step], index: usize, threads: u32) -> Vec<String> {
     let top = |row: usize| BOTTOM + 14.0 + 27.0 * row as f64;
-    let shown = steps.chunks(PATH_STEPS).nth(index / PATH_STEPS);
+    let first = (index.saturating_sub(1) / 4 * 4).min(steps.len().saturating_sub(PATH_STEPS));
     let [mut rows, mut labels, mut marker] = <[Layer; 3]>::default();
-    for (row, step) in shown.into_iter().flatten().enumerate() {
+    for (row, step) in steps[first..].iter().take(PATH_STEPS).enumerate() {
         let classes: Vec<_> = (0..32).map(|lane| class(step, lane, threads)).collect();
         let mut lane = 0;
         for run in classes.chunk_by(|a, b| a == b) {
@@ -84,7 +91,7 @@ fn path(steps: &[Step], index: usize, threads: u32) -> Vec<String> {
     legend.extend((threads < 32).then_some(("faint", "no thread")));
     legend.push(("frame", "this step"));
     rows.legend(LEGEND, &legend);
-    marker.rect("frame", [2.0, top(index % PATH_STEPS), LEFT + SPAN, 27.0]);
+    marker.rect("frame", [2.0, top(index - first), LEFT + SPAN, 27.0]);
     [rows, labels, marker].map(Layer::finish).into()
 }
 

@@ -7,15 +7,14 @@ use crate::text::commas;
 use crate::warpsim::trace::{Bin, Buffer, Excerpt, Map, position};
 
 const OVERVIEW_TOP: f64 = 26.0;
-const OVERVIEW_HEIGHT: f64 = 54.0;
-const EXCERPTS_TOP: f64 = 118.0;
 const CELL: f64 = 27.0;
 const ROW: f64 = 47.0;
 
 pub fn map(map: &Map, buffer: &Buffer, grid: [u32; 3]) -> Drawing {
     let mut layer = Layer::default();
-    overview(&mut layer, map, buffer);
-    let mut y = EXCERPTS_TOP;
+    let height = if map.overview.len() > 4 { 110.0 } else { 54.0 };
+    overview(&mut layer, map, buffer, height);
+    let mut y = OVERVIEW_TOP + height + 38.0;
     for (index, excerpt) in map.excerpts.iter().enumerate() {
         let before = index.checked_sub(1).map(|index| &map.excerpts[index]);
         if buffer.rows.is_none() && before.is_some_and(|it| end(it) < excerpt.first) {
@@ -50,20 +49,17 @@ fn end(excerpt: &Excerpt) -> u64 {
 }
 
 /// A bar for the whole buffer, in which each bin is filled as far as it was touched.
-fn overview(layer: &mut Layer, map: &Map, buffer: &Buffer) {
-    let (top, bottom) = (OVERVIEW_TOP, OVERVIEW_TOP + OVERVIEW_HEIGHT);
-    let (elements, middle) = (buffer.elements(), top + OVERVIEW_HEIGHT / 2.0);
+fn overview(layer: &mut Layer, map: &Map, buffer: &Buffer, height: f64) {
+    let (top, bottom) = (OVERVIEW_TOP, OVERVIEW_TOP + height);
+    let (elements, middle) = (buffer.elements(), top + height / 2.0);
     let across = buffer.rows.map_or(elements, |rows| rows.pitch);
     let place = |element: u64| LEFT + SPAN * element as f64 / across as f64;
     let mut data_end = LEFT + SPAN;
     match buffer.rows {
         Some(rows) => {
             data_end = place(rows.width);
-            layer.rect(
-                "padding",
-                [data_end, top, LEFT + SPAN - data_end, OVERVIEW_HEIGHT],
-            );
-            layer.rect("wire", [LEFT, top, SPAN, OVERVIEW_HEIGHT]);
+            layer.rect("padding", [data_end, top, LEFT + SPAN - data_end, height]);
+            layer.rect("wire", [LEFT, top, SPAN, height]);
             let width = format!("width: {} elements", commas(rows.width));
             let (pitch, bytes) = (
                 commas(rows.pitch),
@@ -89,9 +85,9 @@ fn overview(layer: &mut Layer, map: &Map, buffer: &Buffer) {
             layer.text("right small", [LEFT - 8.0, bottom + 7.0], "shown");
         }
     }
-    layer.rect("idle", [LEFT, top, data_end - LEFT, OVERVIEW_HEIGHT]);
+    layer.rect("idle", [LEFT, top, data_end - LEFT, height]);
 
-    let tall = OVERVIEW_HEIGHT / map.overview.len() as f64;
+    let tall = height / map.overview.len() as f64;
     let seam = if map.overview.len() > 1 && tall > 6.0 {
         1.5
     } else {

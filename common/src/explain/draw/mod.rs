@@ -6,7 +6,7 @@ mod map;
 mod sectors;
 mod svg;
 
-pub use lanes::step;
+pub use lanes::{LANE_LAYERS, step};
 pub use map::map;
 pub use svg::{PATTERNS, STYLE, WIDTH, stand_alone};
 

@@ -1,7 +1,5 @@
 //! A warp's access to global memory, which moves whole 32-byte sectors.
 
-use std::collections::BTreeSet;
-
 use super::lanes::{LEGEND, foot, offsets};
 use super::svg::{LETTER, Layer};
 use super::{LEFT, SPAN};
@@ -16,7 +14,7 @@ const WIDEST: f64 = SPAN / 4.0;
 
 /// The caption and the layers.
 pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
-    let wanted: BTreeSet<u64> = offsets(access).map(|(_, offset)| offset).collect();
+    let wanted = words::wanted(access);
     let mut sectors: Vec<u64> = wanted.iter().map(|offset| offset / SECTOR_BYTES).collect();
     sectors.dedup();
 
@@ -79,27 +77,27 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
     (caption, vec![cells.finish(), labels.finish()])
 }
 
-fn caption(access: &Access, buffer: &Buffer, wanted: &BTreeSet<u64>) -> String {
+fn caption(access: &Access, buffer: &Buffer, wanted: &[u64]) -> String {
     let used = wanted.len() as u64 * u64::from(access.bytes);
     let moved = access.transactions * SECTOR_BYTES;
     let (what, sectors) = (
         words::access(access, buffer),
         count(access.transactions, "sector"),
     );
-    let gaps = wanted.iter().zip(wanted.iter().skip(1)).map(|(a, b)| b - a);
-    let gaps = Vec::from_iter(gaps.collect::<BTreeSet<_>>());
-    let why = match gaps[..] {
+    let why = match words::stride(wanted) {
         _ if access.kind == AccessKind::Atomic => {
             return format!("{what}: {sectors}, and {}.", words::contention(access));
         }
         _ if used == moved => return format!("{what}: {sectors}, and all {moved} bytes are used."),
-        [] if offsets(access).count() > 1 => {
+        _ if wanted.len() == 1 && offsets(access).count() > 1 => {
             return format!("{what}: all want the same {used} bytes, so 1 sector serves them.");
         }
         _ if access.transactions == used.div_ceil(SECTOR_BYTES) => "a sector moves whole".into(),
-        [gap] if gap == u64::from(access.bytes) => "they start in the middle of a sector".into(),
-        [gap] => format!("the addresses are {} bytes apart", commas(gap)),
-        _ => "the addresses are not side by side".into(),
+        Some(gap) if gap == u64::from(access.bytes) => {
+            "they start in the middle of a sector".into()
+        }
+        Some(gap) => format!("the addresses are {} bytes apart", commas(gap)),
+        None => "the addresses are not side by side".into(),
     };
     let (share, moved) = (words::percent(used, moved), commas(moved));
     format!(

@@ -53,8 +53,11 @@ impl Layer {
     /// Names a row, in the margin.
     pub fn label(&mut self, y: f64, text: impl Display) {
         let text = text.to_string();
-        let fits = text.len() as f64 * LETTER <= LEFT;
-        let class = if fits { "right" } else { "right small" };
+        let class = match text.len() {
+            ..=9 => "right",
+            10..=12 => "right small",
+            _ => "right tiny",
+        };
         self.text(class, [LEFT - 8.0, y], text);
     }
 

@@ -238,7 +238,7 @@ function switchTheme() {
 }
 
 function start() {
-  launchList.replaceChildren(...launches.map((launch) => new Option(launch.title)));
+  launchList.append(...launches.map(({ title }, index) => new Option(`${index + 1}. ${title}`)));
   launchList.onchange = () => go({ launch: launchList.selectedIndex + 1 });
   warpList.onchange = () => go({ warp: warpList.selectedIndex + 1 });
   slider.oninput = () => go({ step: slider.valueAsNumber });
@@ -247,6 +247,7 @@ function start() {
   for (const [id, arrow] of Object.entries(arrows)) {
     button(id).onclick = () => keys.warp?.[`Arrow${arrow}`]();
   }
+  element("picture").onclick = () => element("picture").classList.toggle("large");
   addEventListener("keydown", onKey);
   addEventListener("hashchange", followAddress);
   followAddress();
