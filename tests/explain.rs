@@ -1,0 +1,124 @@
+//! `--explain`, on the real lessons.
+
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde_json::Value;
+use support::{Lesson, output_of};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const STRIDE: Lesson = Lesson("04_grid_stride");
+
+/// A path at which there is no file.
+fn fresh(name: &str) -> String {
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("explain-{name}"));
+    let _ = fs::remove_file(&path);
+    path.into_os_string().into_string().unwrap()
+}
+
+/// The launches of a page.
+fn launches(file: &str) -> Vec<Value> {
+    let page = fs::read_to_string(file).unwrap();
+    let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
+    let data: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
+    data["launches"].as_array().unwrap().clone()
+}
+
+#[test]
+fn the_page_has_each_launch_and_shows_the_tail() {
+    let file = fresh("tail.html");
+    let text = STRIDE.text(&["--explain", &file, "--device", "auto"]);
+    assert!(text.starts_with("Device: simulator") && text.contains(&format!("Wrote {file}")));
+    let launches = launches(&file);
+    assert_eq!(launches.len(), 3);
+    assert_eq!(launches[0]["title"], "one-each: add_one_each<<<128, 128>>>");
+    assert!(
+        launches[0]["source"]
+            .to_string()
+            .contains("*c.add(i) = a[i] + b[i]")
+    );
+    let parts = |launch: usize| launches[launch]["parts"].to_string();
+    assert!(parts(0).contains("writes 16,384 of the 33,792 elements of c"));
+    assert!(parts(1).contains("writes all 33,792 elements of c"));
+}
+
+#[test]
+fn a_large_launch_makes_a_small_page() {
+    let file = fresh("large.html");
+    STRIDE.text(&["--variant", "stride", "--n", "2e6", "--explain", &file]);
+    assert!(fs::metadata(&file).unwrap().len() < 400 << 10);
+}
+
+#[test]
+fn a_fault_in_a_child_process_is_on_the_page_and_not_in_the_json() {
+    let (file, add) = (fresh("fault.html"), Lesson("02_vector_add"));
+    let report = add.json(&["--variant", "unguarded", "--explain", &file]);
+    assert_eq!(report, add.json(&["--variant", "unguarded"]));
+    let [launch] = &launches(&file)[..] else {
+        panic!("the variant has one launch");
+    };
+    assert!(
+        launch["reports"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("error[panic]")
+    );
+    assert!(launch["source"].to_string().contains("at-fault"));
+    assert!(launch["warps"].to_string().contains("(faults)"));
+}
+
+#[test]
+fn bad_usage_is_refused_and_no_file_is_touched() {
+    let (page, svg, absent) = (fresh("kept.html"), fresh("kept.svg"), fresh("absent.html"));
+    fs::write(&page, "kept").unwrap();
+    fs::write(&svg, "kept").unwrap();
+    let nowhere = fresh("no-folder/page.html");
+    for (args, cause) in [
+        (
+            &["--explain", &page, "--device", "cuda"][..],
+            "needs the simulator",
+        ),
+        (&["--explain", &nowhere], "cannot write"),
+        (&["--explain", &fresh("kernel.rs")], ".html or .svg"),
+        (&["--explain", &page, "--figure", "map=1"], "FILE.svg"),
+        (&["--explain", &svg, "--figure", "map=0"], "from 1 up"),
+        (&["--explain", &svg, "--figure", "lane=1"], "the keys are"),
+        (&["--explain", &svg, "--figure", "map=9"], "this run has 3"),
+        (&["--explain", &page, "--block", "2048"], "too large"),
+        (&["--explain", &absent, "--block", "2048"], "too large"),
+    ] {
+        STRIDE.refuses(args, cause);
+    }
+    assert_eq!(STRIDE.run(&["--explain", &nowhere]).stdout, "");
+    assert_eq!(
+        [page, svg].map(|it| fs::read_to_string(it).unwrap()),
+        ["kept"; 2]
+    );
+    assert!(!Path::new(&absent).exists());
+}
+
+/// `REFRESH=1 cargo test --test explain` draws them again.
+#[test]
+fn the_books_drawings_are_current() {
+    let commands = fs::read_to_string(format!("{ROOT}/book/src/drawings/commands.txt")).unwrap();
+    for command in commands.leak().lines() {
+        let command = command.strip_prefix("cargo run --example ").unwrap();
+        let words: Vec<_> = command.split(' ').filter(|&word| word != "--").collect();
+        let kept = Path::new(ROOT).join(words.iter().find(|it| it.ends_with(".svg")).unwrap());
+        let drawn = fresh("book.svg");
+        // The later `--explain` wins.
+        let mut lesson = Lesson(words[0]).command();
+        let output = output_of(lesson.args(&words[1..]).args(["--explain", &drawn]));
+        assert_eq!(output.status, Some(0), "{command}: {}", output.stderr);
+        if env::var_os("REFRESH").is_some() {
+            fs::copy(&drawn, &kept).unwrap();
+        }
+        assert!(
+            fs::read(&kept).ok() == fs::read(&drawn).ok(),
+            "{} is stale: run `REFRESH=1 cargo test --test explain`",
+            kept.display(),
+        );
+    }
+}
