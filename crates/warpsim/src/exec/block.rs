@@ -11,7 +11,7 @@ use crate::lanes::{self, Mask};
 use crate::launch::coordinates;
 use crate::memory::{Region, Written};
 
-/// Rounds in which a block's warps may wait for each other before another block gets a turn.
+/// Rounds in which a block's warps may wait, with no progress, before another block gets a turn.
 const PATIENCE: u32 = 3;
 
 pub struct Block {
@@ -84,7 +84,7 @@ impl Block {
         machine.order.resume(&mut self.common.order);
         let mut patience = PATIENCE;
         while patience > 0 && !machine.watchdog.has_halted() {
-            let (mut yielded, mut released) = (false, false);
+            let (mut yielded, mut released, progress) = (false, false, machine.watchdog.last_progress());
             for number in 0..self.warps.len() {
                 yielded |=
                     Step::new(machine, &mut self.common, &mut self.warps[number]).take_turn();
@@ -102,7 +102,7 @@ impl Block {
                 self.report_stuck(machine);
                 return true;
             }
-            patience -= u32::from(yielded);
+            patience -= u32::from(yielded && progress == machine.watchdog.last_progress());
         }
         false
     }

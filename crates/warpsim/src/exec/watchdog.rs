@@ -55,6 +55,10 @@ impl<'a, 'w> Watchdog<'a, 'w> {
         (self.last_progress, self.idle_turns, self.is_restless) = (self.executed, 0, false);
     }
 
+    pub fn last_progress(&self) -> u64 {
+        self.last_progress
+    }
+
     #[inline(always)]
     pub fn memory_changed(&mut self) {
         self.idle_turns = 0;
