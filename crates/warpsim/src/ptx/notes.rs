@@ -33,6 +33,14 @@ impl Label {
     /// their length, and the last, a Rust hash aside, is the name.
     pub fn of_symbol(symbol: &str) -> Self {
         let mut name = symbol;
+        if symbol.starts_with("_R") {
+            // Rust's newer mangling has hashes among the words, so only the end can be trusted.
+            let path = symbol.split("_$_").next().unwrap_or(symbol);
+            let splits = (0..path.len()).filter_map(|at| path.split_at_checked(at));
+            let mut words =
+                splits.filter(|(before, word)| before.ends_with(&word.len().to_string()));
+            name = words.next().map_or(symbol, |(_, word)| word);
+        }
         let mut rest = if symbol.starts_with("_Z") { symbol } else { "" };
         while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
             let after = rest[start..].trim_start_matches(|c: char| c.is_ascii_digit());
@@ -83,5 +91,23 @@ impl<'a> Notes<'a> {
             }
         }
         notes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_symbol_is_known_by_its_last_word() {
+        for symbol in [
+            "LOCK",
+            "_ZZ7minimumE4LOCK",
+            "_ZN7kernels4LOCK17h0123456789abcdefE",
+            "_RNvNvCsaSC9TDkiSwJ_7kernels12minimum_hang4LOCK",
+            "_RNvCsaSC9TDkiSwJ_7kernels4LOCK_$_0",
+        ] {
+            assert_eq!(Label::of_symbol(symbol).name, "LOCK", "{symbol}");
+        }
     }
 }
