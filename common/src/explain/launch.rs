@@ -9,9 +9,9 @@ use super::source::Listing;
 use super::words::{self, count};
 use crate::Shape;
 use crate::warpsim::trace::{
-    AccessKind, Event, FIRST_STEPS, MAX_MAPS, Map, Reason, Trace, WarpTrace, position,
+    AccessKind, Event, FIRST_STEPS, MAX_MAPS, Map, Reason, Step, Trace, WarpTrace, position,
 };
-use crate::warpsim::{Profile, Report};
+use crate::warpsim::{Party, Profile, Report};
 
 /// Once a warp's drawings take this many bytes, its later steps show only lanes and captions.
 const WARP_BYTES: usize = 128 << 10;
@@ -23,6 +23,7 @@ pub fn to_json(variant: &str, profile: &Profile, repeats: u64, reports: &[Report
     let untraced = Trace::default();
     let mut builder = Builder {
         profile,
+        reports,
         trace: profile.trace.as_ref().unwrap_or(&untraced),
         listing: Listing::new(profile, reports),
         parts: HashMap::new(),
@@ -98,6 +99,7 @@ pub fn drawing(launch: &Value, picture: &Value) -> Option<Drawing> {
 
 struct Builder<'a> {
     profile: &'a Profile,
+    reports: &'a [Report],
     trace: &'a Trace,
     listing: Listing<'a>,
     /// Each caption and layer once, with its number.
@@ -115,6 +117,9 @@ impl Builder<'_> {
         let mut steps = Vec::new();
         for (index, step) in warp.steps.iter().enumerate() {
             let mut drawing = draw::step(self.trace, warp, threads, index);
+            if let Some(headline) = self.headline(step) {
+                drawing.caption = format!("{}: {headline}.", drawing.caption.trim_end_matches('.'));
+            }
             let is_stored = |layer| self.parts.contains_key(layer);
             if self.bytes > limit && !drawing.layers[LANE_LAYERS..].iter().all(is_stored) {
                 drawing.layers.truncate(LANE_LAYERS);
@@ -146,6 +151,17 @@ impl Builder<'_> {
             "steps": steps,
             "note": if warp.skipped > 0 { note } else { String::new() },
         })
+    }
+
+    /// The start of the report about a step that is a fault.
+    fn headline(&self, step: &Step) -> Option<String> {
+        let is_here = |party: &Party| party.place.as_ref() == Some(&step.place);
+        let mut reports = self
+            .reports
+            .iter()
+            .filter(|_| step.event == Some(Event::Fault));
+        let report = reports.find(|it| it.parties.iter().any(is_here))?;
+        Some(report.headline.replace('`', "").chars().take(160).collect())
     }
 
     fn map(&mut self, map: &Map) -> Value {

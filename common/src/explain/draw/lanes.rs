@@ -108,18 +108,15 @@ fn caption(step: &Step, threads: u32) -> String {
             "{lanes} {} in a shuffle, a vote or a warp barrier, which needs no memory.",
             verb("takes part", "take part"),
         ),
-        Some(Event::Fault) => format!(
-            "{lanes} {} at fault on line {line}: see the simulator's report.",
-            verb("is", "are"),
-        ),
+        Some(Event::Fault) => format!("{lanes} {} at fault on line {line}.", verb("is", "are"),),
         _ if active == 32 => {
             format!(
                 "All 32 lanes run line {line} together, so one instruction does 32 threads' work."
             )
         }
         _ if active == threads => format!(
-            "The block leaves this warp only {}, so line {line} costs a whole warp's time for {} of \
-             the work.",
+            "The block leaves this warp only {}, so line {line} costs a whole warp's time \
+             for {} of the work.",
             count(threads, "thread"),
             words::percent(active.into(), 32),
         ),

@@ -201,7 +201,8 @@ fn caption(map: &Map, buffer: &Buffer) -> String {
         0 if elements == 1 => format!("{who} {verb}s the one element of {name} ({bytes})."),
         0 => format!("{who} {verb}s all {all} elements of {name} ({bytes} each)."),
         rest => format!(
-            "{who} {verb}s {} of the {all} elements of {name} ({bytes} each), and not the other {}.",
+            "{who} {verb}s {} of the {all} elements of {name} ({bytes} each), \
+             and not the other {}.",
             commas(map.touched),
             commas(rest),
         ),

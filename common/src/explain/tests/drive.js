@@ -75,7 +75,7 @@ list.dispatchEvent(new Event("change"));
 shows("#reports", "error[bounds]");
 shows(".at-fault", "tile[i]");
 pick("[value=warp]").click();
-shows("#caption", "1 lane is at fault on line 7");
+shows("#caption", "1 lane is at fault on line 7: </script><img/src=array>");
 
 document.body.dataset.driven = "to the end";
 export {};

@@ -121,7 +121,7 @@ fn captions_say_what_an_access_costs_and_why() {
         (1, "data[0] to data[31]: 4 sectors, and all 128 bytes", "1 wavefront, because no bank"),
         (0, "data[0]: all want the same 4 bytes", "1 wavefront, because a word that several"),
         (2, "8 sectors, and only 128 of 256 bytes (50%)", "2 wavefronts, because bank 0"),
-        (32, "data[0], data[32] … data[992]: 32 sectors", "bank 0 is asked for 32 different words"),
+        (32, "data[0], data[32] … data[992]: 32 sectors", "bank 0 is asked for 32 different"),
         (33, "the addresses are 132 bytes apart", "1 wavefront"),
     ];
     for (stride, sectors, banks) in cases {
