@@ -25,7 +25,7 @@ pub enum OnGpu {
 
 impl Run {
     /// Runs `work` in a child process, and shows what it printed. The variant is `ok` if the
-    /// simulator reports `error[KIND]` for this `kind`, or a GPU does as `on_gpu` says.
+    /// simulator reports this `kind` of fault and no other, or a GPU does as `on_gpu` says.
     ///
     /// The child repeats the lesson up to this call, so do set-up inside `work` where that is
     /// easy. Checks inside `work` are shown, but decide nothing. Call this once in a variant.
@@ -35,6 +35,11 @@ impl Run {
         on_gpu: OnGpu,
         work: impl FnOnce(&mut Run) -> Result<()>,
     ) -> Result<()> {
+        if (self.device, on_gpu) == (Kind::Cuda, OnGpu::Hangs) {
+            println!("Not launched: this can hang a GPU. Try it with --device sim.");
+            self.fault = Some(json!({ "launched": false }));
+            return Ok(());
+        }
         if self.in_child {
             // The parent has made these launches too.
             self.collect_profiles();
@@ -48,11 +53,6 @@ impl Run {
             // What follows in the lesson would meet the spoilt context.
             bail!("the child process has done its work");
         }
-        if (self.device, on_gpu) == (Kind::Cuda, OnGpu::Hangs) {
-            println!("Not launched: this would hang a GPU. Try it with --device sim.");
-            self.fault = Some(json!({ "launched": false }));
-            return Ok(());
-        }
 
         let fault = self.fault_in_child()?;
         let error = fault["error"].as_str();
@@ -63,8 +63,9 @@ impl Run {
         match (self.device, on_gpu) {
             (Kind::Sim, _) => {
                 let kind = kind.name();
-                let reported = fault["kinds"].as_array();
-                let holds = reported.is_some_and(|kinds| kinds.contains(&kind.into()));
+                let mut reported = fault["kinds"].as_array().cloned().unwrap_or_default();
+                reported.dedup();
+                let holds = reported == [kind];
                 self.check_that(format!("The simulator reports error[{kind}]"), holds);
             }
             (Kind::Cuda, OnGpu::Fails(expected)) => {
