@@ -309,8 +309,9 @@ impl Step<'_, '_, '_> {
         if part.access.strength != Strength::Plain {
             let reads = part.instruction.outputs().next().is_some();
             if !(self.machine.flags.is_empty() && self.warp.order.views.is_empty()) {
-                // A compare-and-swap that fails is only a read.
-                let writers = if part.access.compares || !part.access.role().writes() {
+                // A compare-and-swap that fails is only a read, and so is a failed try at a lock.
+                let may_fail = part.access.compares || part.access.polls;
+                let writers = if may_fail || !part.access.role().writes() {
                     changed
                 } else {
                     part.footprint.active

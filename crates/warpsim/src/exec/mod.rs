@@ -80,7 +80,7 @@ pub fn run(
         findings: Findings::default(),
         counts: vec![Counts::default(); program.places.len()],
         tracer: watch.trace.then(|| Tracer::new(launch)),
-        watchdog: Watchdog::new(watch, launch.blocks()),
+        watchdog: Watchdog::new(watch, launch),
         printed: String::new(),
     };
     machine.run_blocks();

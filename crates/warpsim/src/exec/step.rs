@@ -233,7 +233,7 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
         }
         self.warp.waited = 0;
         if waiting == POLLING {
-            watchdog.idled(actor, findings);
+            watchdog.idled(actor, active, findings);
         }
         false
     }

@@ -1,15 +1,17 @@
 //! Ends a launch that hangs, or that has shown its faults, and reports the progress of a long one.
 
-use crate::Watch;
 use crate::check::fault::{Actor, Fault, Findings};
+use crate::lanes::Mask;
+use crate::{Launch, Watch};
 
 /// Instructions between looks.
 const INTERVAL: u64 = 1 << 20;
 /// Instructions that are still run after a fault, to see how many threads share it.
 const AFTER_A_FAULT: u64 = 20_000_000;
 /// Turns in a row in which warps only wait, and memory stays the same, before that is a deadlock.
-/// The card holds 1,280 warps, so each has had many.
+/// Each of the warps that the card holds has then had many.
 const IDLE_TURNS: u64 = 100_000;
+const RESIDENT_WARPS: u64 = 1_280;
 
 pub struct Watchdog<'a, 'w> {
     watch: &'a mut Watch<'w>,
@@ -21,6 +23,9 @@ pub struct Watchdog<'a, 'w> {
     last_progress: u64,
     first_fault: Option<u64>,
     idle_turns: u64,
+    /// A turn takes as long as its lanes are many, so it counts for that many turns, up to this.
+    /// That ends a small launch sooner, and its warps still get as many turns as a large one's.
+    most_weight: u64,
     has_halted: bool,
     /// Set when half the budget is gone. Then every loop takes turns, in case it waits for another
     /// warp in a way that does not show.
@@ -28,7 +33,9 @@ pub struct Watchdog<'a, 'w> {
 }
 
 impl<'a, 'w> Watchdog<'a, 'w> {
-    pub fn new(watch: &'a mut Watch<'w>, blocks: u64) -> Self {
+    pub fn new(watch: &'a mut Watch<'w>, launch: &Launch) -> Self {
+        let blocks = launch.blocks();
+        let warps = blocks * launch.threads_per_block().div_ceil(32);
         Self {
             watch,
             executed: 0,
@@ -39,6 +46,7 @@ impl<'a, 'w> Watchdog<'a, 'w> {
             last_progress: 0,
             first_fault: None,
             idle_turns: 0,
+            most_weight: RESIDENT_WARPS.div_ceil(warps.max(1)),
             has_halted: false,
             is_restless: false,
         }
@@ -82,9 +90,9 @@ impl<'a, 'w> Watchdog<'a, 'w> {
         }
     }
 
-    /// `actor` gives up its turn, having done nothing but wait.
-    pub fn idled(&mut self, actor: Actor, findings: &mut Findings) {
-        self.idle_turns += 1;
+    /// `actor` and the rest of `active` give up their turn, having done nothing but wait.
+    pub fn idled(&mut self, actor: Actor, active: Mask, findings: &mut Findings) {
+        self.idle_turns += self.most_weight.min(active.count_ones().into());
         if self.idle_turns > IDLE_TURNS {
             self.halt(actor, Fault::Deadlock { blocks_waiting: self.blocks_unstarted }, findings);
         }
