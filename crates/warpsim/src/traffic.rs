@@ -15,13 +15,11 @@ pub const BANK_BYTES: u64 = 4;
 #[inline(always)]
 pub fn of(footprint: &Footprint, is_global: bool, is_load: bool) -> Traffic {
     let Footprint { ref offsets, active, bytes, ref span, is_run } = *footprint;
-    let (start, end) = (span.start as u64, span.end as u64);
+    let covered = |unit: u64| (span.end as u64).div_ceil(unit) - span.start as u64 / unit;
     match is_global {
-        true if is_run => {
-            request(active, bytes, end.div_ceil(SECTOR_BYTES) - start / SECTOR_BYTES, 0)
-        }
+        true if is_run => request(active, bytes, covered(SECTOR_BYTES), 0),
         true => global(offsets, active, bytes),
-        false if u64::from(bytes) <= BANK_BYTES && end - start <= BANKS * BANK_BYTES => {
+        false if u64::from(bytes) <= BANK_BYTES && covered(BANK_BYTES) <= BANKS => {
             request(active, bytes, 1, 0)
         }
         false => shared(offsets, active, bytes, is_load),
