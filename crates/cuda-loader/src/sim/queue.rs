@@ -27,6 +27,9 @@ const MAX_STAGED_BYTES: usize = 64 << 20;
 /// Reports kept for a program that never takes them.
 const MAX_REPORTS: usize = 1024;
 
+/// Explains each kind of fault, under a heading of its name.
+const CHAPTER: &str = "book/src/07_debugging.md";
+
 pub enum Work {
     Launch(Launch, Option<Recording>),
     /// An upload whose bytes were taken when it was issued.
@@ -183,7 +186,8 @@ impl Driver {
     pub(super) fn report(&mut self, context: Handle, reports: Vec<Report>) {
         self.flush_printed();
         for report in reports {
-            say(report.to_string().trim_end());
+            let section = report.kind.name();
+            say(&format!("{report}  see    {CHAPTER}#{section}"));
             self.spoil(context, fault_code(report.kind));
             if self.reports.len() < MAX_REPORTS {
                 self.reports.push(report);

@@ -19,7 +19,7 @@ pub fn outside(names: &Names, actor: Actor, touch: Touch, local_bytes: Option<us
             "do not keep a pointer to a local variable",
         ),
         (_, None) if touch.address < 1 << 20 => (
-            format!("a null pointer is {done}, at offset {}", touch.address),
+            format!("memory is {done} through a null pointer, at byte {}", touch.address),
             "pass the kernel a pointer to a device buffer",
         ),
         (_, None) => (
@@ -49,9 +49,9 @@ pub fn outside(names: &Names, actor: Actor, touch: Touch, local_bytes: Option<us
                     "check the row against the height, and that the pitch is in the unit that the kernel expects"
                 }
                 Buffer::Global(_) => {
-                    "compare the index with the length first: a grid usually has more threads than elements"
+                    "guard it with `index < length`: a grid usually has more threads than elements"
                 }
-                _ => "compare the index with the length first",
+                _ => "guard it with `index < length`",
             };
             (
                 format!(
@@ -103,12 +103,12 @@ pub fn missing_value(names: &Names, actor: Actor, mark: Mark, usage: Usage) -> R
     let (source, headline, help) = match mark.cause {
         Cause::AbsentLane { lane, exited } => {
             let why = if exited {
-                "which has exited or does not exist"
+                "which has returned or never existed"
             } else {
                 "which is not in the mask"
             };
-            let help = "keep the whole warp at the shuffle, giving idle lanes a neutral value, or ignore what comes from them";
-            ("gets", format!("a value shuffled from lane {lane}, {why}, is used"), help)
+            let help = "keep all 32 lanes until after the shuffle, and give idle ones a harmless value such as 0";
+            ("gets", format!("a value is used that was shuffled from lane {lane}, {why}"), help)
         }
         Cause::Padding { address, between_rows: true } => (
             "read",
@@ -125,26 +125,29 @@ pub fn missing_value(names: &Names, actor: Actor, mark: Mark, usage: Usage) -> R
         Cause::Unwritten { address, .. } | Cause::Padding { address, .. } => {
             let help = match Buffer::of(address) {
                 Buffer::Shared(_) => {
-                    "shared memory starts with leftovers: write every element that is read, also in a block that is not full"
+                    "shared memory is not cleared: write all that is read, also in a block that is not full"
                 }
                 _ => {
-                    "a new allocation holds leftovers: copy to it or clear it first, and check the copy's length"
+                    "a new allocation is not cleared: copy to it or fill it first, and check the copy's length"
                 }
             };
             ("read", format!("{} is used, but nothing has written it", names.spot(address)), help)
         }
     };
-    let mut report =
-        draft(headline, [names.party(source, Actor { place: mark.place, ..actor })], help);
+    let mut origin = names.party(source, Actor { place: mark.place, ..actor });
+    if matches!(mark.cause, Cause::AbsentLane { .. }) {
+        // Further shuffles may have brought the value from the lane that got it to this one.
+        origin.who = format!("the warp of {}", origin.who);
+    }
+    let mut report = draft(headline, [origin], help);
     if mark.place != actor.place {
         let mut user = names.party("use", actor);
-        user.who = match usage {
-            Usage::Branch => "it decides a branch",
-            Usage::Address => "it becomes an address",
-            Usage::Result => "it goes into a result",
-            Usage::Operand => "it goes into a warp operation",
-        }
-        .into();
+        user.who += match usage {
+            Usage::Branch => " branches on it",
+            Usage::Address => " makes an address of it",
+            Usage::Result => " puts it in a result",
+            Usage::Operand => " gives it to a warp operation",
+        };
         report.parties.push(user);
     }
     report

@@ -8,7 +8,8 @@ use crate::memory::Buffer;
 use crate::{Party, Report};
 
 pub const FENCE_AFTER_FLAG: &str = "the flag has been seen, but a plain read may still get a stale copy: put a fence after seeing it";
-const ORDER_STREAMS: &str = "put both on one stream, or record an event after the first and have the other stream wait for it";
+const ORDER_STREAMS: &str =
+    "put both on one stream, or have the second wait for an event recorded after the first";
 
 pub fn race(
     names: &Names,
@@ -32,9 +33,9 @@ pub fn race(
     } else if !same_block {
         "blocks run in any order: give each its own elements, use an atomic, or split the work into two launches"
     } else if actor.place == earlier.place {
-        "give each thread its own element, use an atomic, or read, meet at a barrier and only then write"
+        "give each thread its own element, use an atomic, or put a `sync_threads()` between the read and the write"
     } else {
-        "let the whole block meet at a barrier between the two lines"
+        "put a `sync_threads()` between the two lines, where the whole block comes to it"
     };
     let mut report = draft(
         headline,
@@ -42,7 +43,10 @@ pub fn race(
         help,
     );
     if same_block && actor.thread / 32 == earlier.thread / 32 {
-        report.notes.push("these threads share a warp, but its lanes need not move in step: only a barrier or `sync_warp` orders them".into());
+        report.notes.push(
+            "being in one warp does not order two threads: only `sync_threads` or `sync_warp` does"
+                .into(),
+        );
     }
     if roles.contains(&Role::VolatileWrite) {
         report.notes.push("volatile orders nothing: a hand-off needs a fence before the flag is set, and one after it is seen".into());

@@ -5,22 +5,27 @@ use crate::Report;
 use crate::check::fault::{Actor, Fault};
 use crate::memory::address::MAX_CALL_DEPTH;
 
+const DEADLOCK: &str = "deadlock: every running thread waits for memory that none of them changes";
+
 pub fn report(names: &Names, actor: Actor, fault: &Fault) -> Report {
     let party = |action| names.party(action, actor);
     let noting = |note: String, report: Report| Report { notes: vec![note], ..report };
     match *fault {
         Fault::SplitBarrier { other, threads: [first, second] } => noting(
-            format!("{} at the first, and {second} at the second", counted(first.into(), "thread")),
+            format!(
+                "the first has {} waiting, and the second has {second}",
+                counted(first.into(), "thread")
+            ),
             draft(
                 "the threads of a block wait at different barriers",
                 [party("waits"), names.party("waits", other)],
-                "every thread must reach the same barrier: move it out of the `if`, and give all threads the same number of rounds",
+                "move `sync_threads()` out of any `if` or loop in which the block's threads part ways",
             ),
         ),
         Fault::ShortBarrier { expected, arrived } => draft(
             format!("a barrier waits for {expected} threads, but only {arrived} arrive"),
             [party("waits")],
-            "check its thread count",
+            "give the barrier the number of threads that come to it",
         ),
         Fault::NotInOwnMask { mask } => draft(
             format!(
@@ -44,21 +49,21 @@ pub fn report(names: &Names, actor: Actor, fault: &Fault) -> Report {
             )
         }
         Fault::Deadlock { blocks_waiting: 0 } => draft(
-            "every running thread waits, and none changes memory",
+            DEADLOCK,
             [party("spins")],
-            "check that some thread sets this flag or frees this lock, and that it is not itself waiting at a barrier",
+            "give a lock back on every path; for a flag, check that some thread gets to set it",
         ),
         Fault::Deadlock { blocks_waiting } => noting(
             format!("the GPU is full, so {} cannot start", counted(blocks_waiting, "more block")),
             draft(
-                "every running thread waits, and none changes memory",
+                DEADLOCK,
                 [party("spins")],
                 "a block may wait only for blocks that have started, and some thread must set the flag",
             ),
         ),
         Fault::Endless { budget } => noting(
             format!(
-                "in {budget} warp instructions no thread ended, and no byte got its first value"
+                "for {budget} warp instructions no thread has ended, or written memory that was not written before"
             ),
             draft(
                 "a loop does not end",
@@ -69,7 +74,11 @@ pub fn report(names: &Names, actor: Actor, fault: &Fault) -> Report {
         Fault::Panic { ref message, ref place } => {
             let mut party = party("panics");
             party.place = place.clone().or(party.place);
-            draft(message, [party], "a panic in any thread fails the whole launch")
+            draft(
+                message,
+                [party],
+                "work out this thread's values on that line, or print them with `println!`",
+            )
         }
         Fault::StackOverflow => draft(
             "the stack overflows",
