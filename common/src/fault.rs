@@ -110,3 +110,20 @@ fn describe(result: Result<()>, printed: String, reports: &[warpsim::Report]) ->
         "printed": printed,
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::builder::PossibleValue;
+
+    use super::*;
+
+    #[test]
+    fn work_that_can_hang_is_never_started_on_a_gpu() {
+        for in_child in [false, true] {
+            let mut run = Run::begin(&PossibleValue::new("hang"), Kind::Cuda, in_child);
+            run.expect_fault(warpsim::Kind::Hang, OnGpu::Hangs, |_| panic!("launched"))
+                .unwrap();
+            assert_eq!(run.fault, Some(json!({ "launched": false })));
+        }
+    }
+}

@@ -17,10 +17,14 @@ extern crate cuda_std;
 
 #[cfg(any(not(target_os = "cuda"), chapter = "arrays_2d"))]
 pub mod arrays_2d;
+#[cfg(any(not(target_os = "cuda"), chapter = "debugging"))]
+pub mod debugging;
 #[cfg(any(not(target_os = "cuda"), chapter = "grid_stride"))]
 pub mod grid_stride;
 #[cfg(any(not(target_os = "cuda"), chapter = "gridmap"))]
 pub mod gridmap;
+#[cfg(any(not(target_os = "cuda"), chapter = "patterns"))]
+pub mod patterns;
 #[cfg(any(not(target_os = "cuda"), chapter = "pi"))]
 pub mod pi;
 #[cfg(any(not(target_os = "cuda"), chapter = "simulator"))]
