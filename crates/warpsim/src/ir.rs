@@ -267,6 +267,8 @@ pub enum Callee {
     Pointer,
     Printf,
     AssertFail,
+    Malloc,
+    Free,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

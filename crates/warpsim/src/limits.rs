@@ -20,6 +20,8 @@ pub struct Limits {
     pub constant_bytes: u32,
     pub parameter_bytes: u32,
     pub local_bytes_per_thread: u32,
+    /// What a kernel's `malloc` can hand out.
+    pub heap_bytes: usize,
     /// The pitch of a pitched allocation is a multiple of this.
     pub pitch_alignment: usize,
 }
@@ -41,6 +43,7 @@ pub const GPU: Limits = Limits {
     constant_bytes: 64 << 10,
     parameter_bytes: 32_764,
     local_bytes_per_thread: 512 << 10,
+    heap_bytes: 8 << 20,
     pitch_alignment: 512,
 };
 

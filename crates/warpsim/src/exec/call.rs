@@ -1,4 +1,4 @@
-//! Calls and returns, and the two functions that the driver provides.
+//! Calls and returns, and the functions that the driver provides.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -56,6 +56,9 @@ impl Step<'_, '_, '_> {
                 lanes::each(active).for_each(|lane| self.print(&group.frame, lane, call))
             }
             Callee::AssertFail => self.panic(group, active, Some(call)),
+            Callee::Malloc | Callee::Free => {
+                lanes::each(active).for_each(|lane| self.use_heap(group, lane, call))
+            }
         }
     }
 
@@ -167,12 +170,28 @@ impl Step<'_, '_, '_> {
                 self.report(lane, Fault::MissingValue { mark, usage: Usage::Result });
             }
         }
+        self.give_result(frame, lane, call, printed.arguments.into());
+    }
+
+    fn use_heap(&mut self, group: &mut Group, lane: usize, call: &Call) {
+        let argument = self.variable(&group.frame, lane, call.arguments[0]);
+        if let Callee::Malloc = call.callee {
+            let bytes = usize::try_from(argument).unwrap_or(usize::MAX);
+            let address = self.machine.memory.allocate_on_heap(bytes).unwrap_or(0);
+            self.give_result(&group.frame, lane, call, address);
+        } else if argument != 0 && self.machine.memory.free_on_heap(argument).is_none() {
+            let message = "`free` of a pointer that is freed already, or not from `malloc`".into();
+            self.stop(group, lane, Fault::Panic { message, place: None });
+        }
+    }
+
+    fn give_result(&mut self, frame: &Frame, lane: usize, call: &Call, value: u64) {
         if let Some(result) =
             call.results.first().and_then(|&result| frame.variable(self.program, result))
         {
             self.warp.stacks[lane][result]
                 .iter_mut()
-                .zip(printed.arguments.to_le_bytes())
+                .zip(value.to_le_bytes())
                 .for_each(|(byte, value)| *byte = value);
         }
     }

@@ -52,6 +52,8 @@ impl<'a> Lowerer<'a, '_, '_> {
             }
             (None, "vprintf") if arguments.len() == 2 => (Callee::Printf, Slot::ZERO),
             (None, "__assertfail") if arguments.len() == 5 => (Callee::AssertFail, Slot::ZERO),
+            (None, "malloc") if arguments.len() == 1 => (Callee::Malloc, Slot::ZERO),
+            (None, "free") if arguments.len() == 1 => (Callee::Free, Slot::ZERO),
             _ => {
                 let Binding::Register(pointer, _) = self.lookup(name)? else { return None };
                 self.linker.every_function();

@@ -19,6 +19,7 @@ pub struct Memory {
     /// Addresses are never used twice, so a freed allocation stays here to be recognised.
     allocations: Vec<Slot>,
     used_bytes: usize,
+    heap_bytes: usize,
 }
 
 enum Slot {
@@ -32,6 +33,8 @@ pub struct Allocation {
     /// The name of a module's variable. Other allocations are named by the arguments of a launch.
     pub label: Option<Label>,
     pub is_constant: bool,
+    /// Whether a kernel's `malloc` made it.
+    is_on_heap: bool,
     /// The bytes from one row to the next, if it was allocated as rows.
     pub pitch: Option<usize>,
     /// The bytes of each such row, without its padding.
@@ -77,6 +80,23 @@ impl Memory {
         self.used_bytes -= self[index].bytes.len();
         self.allocations[index] = Slot::Freed;
         Ok(())
+    }
+
+    /// A kernel's `malloc`: `None` if the heap is full.
+    pub fn allocate_on_heap(&mut self, bytes: usize) -> Option<u64> {
+        let used = self.heap_bytes.checked_add(bytes).filter(|&used| used <= GPU.heap_bytes)?;
+        let (address, allocation) = self.allocate(bytes).ok()?;
+        allocation.is_on_heap = true;
+        allocation.label = Some(Label::of_symbol("malloc"));
+        self.heap_bytes = used;
+        Some(address)
+    }
+
+    /// A kernel's `free`: `None` unless `malloc` gave this address, and it is not yet freed.
+    pub fn free_on_heap(&mut self, address: u64) -> Option<()> {
+        let (index, _) = self.locate(address..address).ok()?;
+        let bytes = self.get(index).filter(|found| found.is_on_heap)?.region.bytes.len();
+        self.free(address).ok().map(|()| self.heap_bytes -= bytes)
     }
 
     pub fn free_bytes(&self) -> usize {
