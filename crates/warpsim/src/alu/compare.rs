@@ -7,10 +7,10 @@ use super::integer::sign_bit;
 use super::rounding::{decode, flush};
 use crate::ptx::{Class, Opcode, Type};
 
-/// The plain comparison of a `setp`.
+/// The plain comparison of a `setp`. Of pairs of `f16`, it compares the lower halves.
 pub fn formula(op: &mut Opcode, ty: Type) -> Option<Formula> {
     if ty.is_float() {
-        return floats(op, ty);
+        return floats(op, if ty.class == Class::HalfPair { Type::F16 } else { ty });
     }
     let relation = op.take_any("eq ne lt le gt ge lo ls hi hs")?;
     let negate = u64::from(matches!(relation, "ne" | "le" | "ls" | "ge" | "hs"));
@@ -24,9 +24,7 @@ pub fn formula(op: &mut Opcode, ty: Type) -> Option<Formula> {
 }
 
 fn floats(op: &mut Opcode, ty: Type) -> Option<Formula> {
-    let relation = op
-        .take_any("eq ne lt le gt ge equ neu ltu leu gtu geu num nan")
-        .filter(|_| ty.class == Class::Float)?;
+    let relation = op.take_any("eq ne lt le gt ge equ neu ltu leu gtu geu num nan")?;
     let ordered = relation.trim_end_matches('u');
     let holds = |relations: &[&str]| relations.contains(&ordered);
     let less = holds(&["ne", "lt", "le", "num"]);

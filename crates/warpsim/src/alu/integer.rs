@@ -95,15 +95,40 @@ pub fn with_carry(op: &mut Opcode) -> Option<(Formula, Formula)> {
 pub fn dot_product(op: &mut Opcode, a_type: Type, b_type: Type) -> Option<Formula> {
     let (terms, first_byte) =
         if op.name == "dp4a" { (4, 0) } else { (2, 2 * u32::from(op.take_any("lo hi")? == "hi")) };
-    let part = |ty: Type, bits: u32, value: u64, index: u32| {
-        Type { bits, ..ty }.integer(value >> (bits * index))
-    };
     Some(Formula::slow(&[Type::B32; 3], move |[a, b, c, _]| {
         let sum: i128 = (0..terms)
             .map(|i| part(a_type, 32 / terms, a, i) * part(b_type, 8, b, first_byte + i))
             .sum();
         (sum as u32).wrapping_add(c as u32).into()
     }))
+}
+
+/// `vabsdiff4`: how far apart each of the four bytes are, packed or else added to `c`.
+pub fn byte_distances(op: &mut Opcode, a_type: Type, b_type: Type) -> Formula {
+    let adds = op.take("add");
+    Formula::slow(&[Type::B32; 3], move |[a, b, c, _]| {
+        let distances = [0, 1, 2, 3].map(|i| part(a_type, 8, a, i).abs_diff(part(b_type, 8, b, i)));
+        u64::from(match adds {
+            true => (distances.iter().sum::<u128>() as u32).wrapping_add(c as u32),
+            false => u32::from_le_bytes(distances.map(|distance| distance as u8)),
+        })
+    })
+}
+
+/// Part number `index` of a word whose parts have `bits` bits and the sign of `ty`.
+fn part(ty: Type, bits: u32, word: u64, index: u32) -> i128 {
+    Type { bits, ..ty }.integer(word >> (bits * index))
+}
+
+/// `cvt.pack.sat`: `a` above `b`, and what fits of `c` above both.
+pub fn saturate_and_pack(op: &mut Opcode, to: Type, from: Type) -> Option<Formula> {
+    let operands = [from; 3].get(..op.types.len())?.to_vec();
+    (op.take("sat") && to.bits <= 16).then(|| {
+        Formula::slow(&operands, move |[a, b, c, _]| {
+            let [a, b] = [a, b].map(|value| to.saturate(from.integer(value)));
+            ((c << to.bits | a) << to.bits | b) & Type::B32.mask()
+        })
+    })
 }
 
 /// `cvt` from one integer type to another, into a register of `register_mask`'s bits.

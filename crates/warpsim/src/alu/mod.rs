@@ -97,11 +97,13 @@ fn all_lanes(lane: impl Fn([u64; 4]) -> u64 + Send + Sync + 'static) -> Box<Eval
 
 /// The formula of `op`, whose result goes to a register of `register_bits` bits.
 pub fn formula(op: &mut Opcode, register_bits: u32) -> Option<Formula> {
-    match (op.name, &op.types[..]) {
+    match (op.name, &op.types.clone()[..]) {
+        ("cvt", &[to, from, ..]) if op.take("pack") => integer::saturate_and_pack(op, to, from),
         ("cvt", &[to, from]) => convert::formula(op, to, from, register_bits),
         ("setp", &[ty]) => compare::formula(op, ty),
         ("slct", &[ty, by]) => compare::select_by_sign(op, ty, by),
         ("dp4a" | "dp2a", &[a, b]) => integer::dot_product(op, a, b),
+        ("vabsdiff4", &[_, a, b]) => Some(integer::byte_distances(op, a, b)),
         ("mov", &[ty]) => Some(Formula::fast(&[ty], |[a, ..]| a).flowing(Flow::Moves)),
         ("selp", &[ty]) => {
             let select = |[a, b, choose_a, _]: [u64; 4]| b ^ (a ^ b) & choose_a.wrapping_neg();

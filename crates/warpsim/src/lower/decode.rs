@@ -147,7 +147,8 @@ impl<'a> Lowerer<'a, '_, '_> {
         Some(())
     }
 
-    /// `setp.lt.and.s32 p|q, a, b, c`, and `set`, which gives a number in place of `p`.
+    /// `setp.lt.and.s32 p|q, a, b, c`, and `set`, which gives a number in place of `p`. `q` is the
+    /// opposite of `p`, or for pairs of `f16` the comparison of their upper halves.
     fn comparison(
         &mut self,
         op: &mut Opcode,
@@ -158,29 +159,39 @@ impl<'a> Lowerer<'a, '_, '_> {
             if op.name == "set" && op.types.len() == 2 { Some(op.types.remove(0)) } else { None };
         op.name = "setp";
         let logic = op.take_any("and or xor").map(|logic| format!("{logic}.pred"));
+        let (mut again, is_pair) = (op.clone(), op.ty()?.class == Class::HalfPair);
         let formula = alu::formula(op, 1)?;
-        let (holds, fails) = self.destination_pair(result)?;
-        if logic.is_none() && number.is_none() && fails.is_none() {
+        let (p, q) = self.destination_pair(result)?;
+        if logic.is_none() && number.is_none() && q.is_none() {
             return self.apply(formula, result, inputs);
         }
         let types =
             [&formula.operands[..], logic.as_ref().map_or(&[], |_| &[Type::PREDICATE])].concat();
         let reads = self.sources(inputs, &types)?;
-        let test = self.temporary(Op::Compute(formula), &reads[..2]);
-        let [test, opposite] = [test, self.compute("not.pred", &[test])].map(|test| {
+        let first = self.temporary(Op::Compute(formula), &reads[..2]);
+        let second = if is_pair {
+            let sixteen = self.linker.constant(16);
+            let upper = [reads[0], reads[1]].map(|pair| self.compute("shr.b32", &[pair, sixteen]));
+            self.temporary(Op::Compute(alu::formula(&mut again, 1)?), &upper)
+        } else {
+            self.compute("not.pred", &[first])
+        };
+        let tests = [first, second].map(|test| {
             logic.as_ref().map_or(test, |logic| self.compute(logic, &[test, reads[2]]))
         });
-        if let Some(ty) = number {
-            let truth = self.linker.constant(if ty.class == Class::Float {
-                alu::float_literal(1.0, ty)
-            } else {
-                ty.mask()
-            });
-            self.compute_into("selp.b64", &[truth, Slot::ZERO, test], holds);
-        } else {
-            self.compute_into("mov.pred", &[test], holds);
-        }
-        fails.into_iter().for_each(|fails| self.compute_into("mov.pred", &[opposite], fails));
+        let Some(ty) = number else {
+            self.compute_into("mov.pred", &tests[..1], p);
+            q.into_iter().for_each(|q| self.compute_into("mov.pred", &tests[1..], q));
+            return Some(());
+        };
+        let ty = if is_pair { Type { bits: 16, ..ty } } else { ty };
+        let truth = if ty.is_float() { alu::float_literal(1.0, ty) } else { ty.mask() };
+        let truths = [truth, if is_pair { truth << 16 } else { 0 }];
+        let halves = [0, 1].map(|half| {
+            let truth = self.linker.constant(truths[half]);
+            self.compute("selp.b64", &[truth, Slot::ZERO, tests[half]])
+        });
+        self.compute_into("or.b64", &halves, p);
         Some(())
     }
 

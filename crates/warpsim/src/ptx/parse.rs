@@ -130,10 +130,12 @@ fn operand<'a>(input: &mut &'a str) -> ModalResult<Operand<'a>> {
         (name, offset).map(|(base, offset)| (Some(base), offset)),
         integer.map(|at| (None, at as i64)),
     ));
+    // Of a texture, whose instructions are read only to be refused by name.
+    let coordinates = opt((symbol(','), take_till(0.., [']', ';'])));
     let list = || opt(commas(scalar)).map(|items| Operand::List(items.unwrap_or_default()));
     alt((
         scalar,
-        delimited(symbol('['), address, symbol(']'))
+        delimited(symbol('['), address, (coordinates, symbol(']')))
             .map(|(base, offset)| Operand::Address(base, offset)),
         delimited(symbol('{'), list(), symbol('}')),
         delimited(symbol('('), list(), symbol(')')),
@@ -167,6 +169,7 @@ fn declaration<'a>(input: &mut &'a str) -> ModalResult<Vec<Variable<'a>>> {
 /// The directives before a variable's name, as a variable without one.
 fn variable_kind<'a>(input: &mut &'a str) -> ModalResult<Variable<'a>> {
     let space = directive.verify_map(Space::named).parse_next(input)?;
+    opt((keyword("attribute"), symbol('('), keyword("managed"), symbol(')'))).parse_next(input)?;
     let alignment = || {
         opt(preceded(
             keyword("align"),

@@ -76,6 +76,7 @@ impl Type {
 
 /// An opcode being decoded. Each modifier is taken by the code that gives it meaning, so that one
 /// which nobody knows is left over and refused, never ignored.
+#[derive(Clone)]
 pub struct Opcode<'a> {
     pub name: &'a str,
     pub types: Vec<Type>,
