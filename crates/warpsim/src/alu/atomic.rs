@@ -1,7 +1,7 @@
 //! What `atom` and `red` do to the value in memory.
 
 use super::float::fused;
-use super::rounding::{NEAREST, decode, flush};
+use super::rounding::{NEAREST, decode, double_bits, flush};
 use crate::ptx::{Class, Opcode, Type};
 
 /// The new value, from the old one, the instruction's operands, and whether the memory is global.
@@ -14,6 +14,12 @@ pub fn combine(op: &mut Opcode, ty: Type) -> Option<(Combine, usize)> {
         "add" if ty.class == Class::HalfPair && op.take("noftz") => Box::new(|old, [b, _], _| {
             let half = |at: u32| add_floats(old >> at, b >> at, Type::F16, false) << at;
             half(0) | half(16)
+        }),
+        "add" if ty == Type::F64 => Box::new(|old, [b, _], global| {
+            let is_nan = |bits: &u64| global && f64::from_bits(*bits).is_nan();
+            // The adder beside global memory passes a NaN on as it is.
+            let sum = double_bits(f64::from_bits(old) + f64::from_bits(b), [b, old]);
+            [b, old].into_iter().find(is_nan).unwrap_or(sum)
         }),
         "add" if ty.class == Class::Float => {
             op.take("noftz");

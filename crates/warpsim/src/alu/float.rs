@@ -5,8 +5,8 @@ use rustc_apfloat::Float;
 
 use super::Formula;
 use super::rounding::{
-    NEAREST, Round, decode, encode, flush, narrow, saturate, single, single_bits, smallest_normal,
-    take_mode, widen,
+    NEAREST, Round, decode, double_bits, encode, flush, flush_result, narrow, saturate, single,
+    single_bits, smallest_normal, take_mode, widen,
 };
 use crate::ptx::{Class, Opcode, Type};
 
@@ -17,14 +17,28 @@ pub fn formula(op: &mut Opcode, ty: Type) -> Option<Formula> {
     if op.name == "testp" {
         return test(op, ty);
     }
-    let (operands, flops, operation) = operation(op.name)?;
+    let is_approximate = op.take_any("approx full") == Some("approx");
+    let name = match (op.name, ty.bits) {
+        ("div", 32) if is_approximate => "div.approx",
+        ("rcp", 64) if is_approximate => "rcp.approx",
+        (name, _) => name,
+    };
+    let (operands, flops, operation) = operation(name)?;
     let operands = &[ty; 3][..operands];
     let mode = take_mode(op, "").unwrap_or(NEAREST);
-    op.take_any("approx full");
-    let (flushes, saturates) = (op.take("ftz"), op.take("sat"));
+    let (flushes, saturates, computes) = (op.take("ftz"), op.take("sat"), name != "copysign");
     let one = move |inputs: [u64; 3], ty| {
-        let result = operation(inputs.map(|bits| flush(bits, ty, flushes)), ty, mode);
-        saturate(flush(result, ty, flushes), ty, saturates)
+        let inputs = inputs.map(|bits| flush(bits, ty, flushes));
+        let mut result = operation(inputs, ty, mode);
+        if ty == Type::F64 && computes {
+            result = double_bits(f64::from_bits(result), inputs);
+        }
+        if flushes {
+            let doubles = || inputs.map(|bits| decode(bits, ty).to_bits());
+            let precise = || f64::from_bits(operation(doubles(), Type::F64, mode));
+            result = flush_result(result, ty, mode, &precise);
+        }
+        saturate(result, ty, saturates)
     };
     if ty.class == Class::HalfPair {
         let half = move |[a, b, c, _]: [u64; 4], at: u32| {
@@ -36,7 +50,7 @@ pub fn formula(op: &mut Opcode, ty: Type) -> Option<Formula> {
         });
     }
     let native =
-        if mode == NEAREST && !flushes && !saturates { native(op.name, operands) } else { None };
+        if mode == NEAREST && !flushes && !saturates { native(name, operands) } else { None };
     Some(Formula {
         flops,
         ..native.unwrap_or_else(|| Formula::slow(operands, move |[a, b, c, _]| one([a, b, c], ty)))
@@ -54,9 +68,15 @@ fn native(name: &str, operands: &[Type]) -> Option<Formula> {
         ("fma", 32) => Formula::fast(operands, |[a, b, c, _]| {
             single_bits(single(a).mul_add(single(b), single(c)))
         }),
-        ("add", 64) => Formula::fast(operands, move |[a, b, ..]| (double(a) + double(b)).to_bits()),
-        ("sub", 64) => Formula::fast(operands, move |[a, b, ..]| (double(a) - double(b)).to_bits()),
-        ("mul", 64) => Formula::fast(operands, move |[a, b, ..]| (double(a) * double(b)).to_bits()),
+        ("add", 64) => {
+            Formula::fast(operands, move |[a, b, ..]| double_bits(double(a) + double(b), [a, b]))
+        }
+        ("sub", 64) => {
+            Formula::fast(operands, move |[a, b, ..]| double_bits(double(a) - double(b), [a, b]))
+        }
+        ("mul", 64) => {
+            Formula::fast(operands, move |[a, b, ..]| double_bits(double(a) * double(b), [a, b]))
+        }
         _ => return None,
     })
 }
@@ -76,6 +96,14 @@ fn operation(name: &str) -> Option<(usize, u32, Operation)> {
         }),
         "div" => (2, 1, |[a, b, _], ty, mode| quotient(decode(a, ty), decode(b, ty), ty, mode)),
         "rcp" => (1, 1, |[a, ..], ty, mode| quotient(1.0, decode(a, ty), ty, mode)),
+        // It multiplies by a reciprocal, which is zero for the largest divisors.
+        "div.approx" => (2, 1, |[a, b, _], ty, mode| {
+            let b = decode(b, ty);
+            let is_huge = b.abs() > f64::from(f32::MIN_POSITIVE.recip());
+            quotient(decode(a, ty), if is_huge { b * f64::INFINITY } else { b }, ty, mode)
+        }),
+        // It reads only the upper half of its operand.
+        "rcp.approx" => (1, 1, |[a, ..], ty, _| apply(a >> 32 << 32, ty, f64::recip)),
         "sqrt" => (1, 1, |[a, ..], ty, mode| square_root(decode(a, ty), ty, mode)),
         "rsqrt" => (1, 1, |[a, ..], ty, _| apply(a, ty, |x| x.sqrt().recip())),
         "sin" => (1, 1, |[a, ..], ty, _| apply(a, ty, f64::sin)),

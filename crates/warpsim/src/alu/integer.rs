@@ -74,17 +74,18 @@ fn product(ty: Type, a: u64, b: u64, shift: u32) -> u64 {
 }
 
 /// The result and the carry of `add.cc`, `subc`, `madc` and their kin. The carry that comes in is
-/// the fourth operand.
+/// the fourth operand. Subtracting adds the complement, so its carry is set when it does not borrow,
+/// which shows when nvcc follows a `subc.cc` with an `addc`.
 pub fn with_carry(op: &mut Opcode) -> Option<(Formula, Formula)> {
     let ty = op.ty().filter(|ty| !ty.is_float())?;
-    let (mask, multiplies, subtracts) =
-        (ty.mask(), op.name.starts_with("mad"), op.name.starts_with("sub"));
+    let (mask, multiplies) = (ty.mask(), op.name.starts_with("mad"));
+    let complement = if op.name.starts_with("sub") { mask } else { 0 };
+    let starts_with_one = u64::from(op.name == "sub");
     let shift = if multiplies && op.take_any("lo hi")? == "hi" { ty.bits } else { 0 };
     let total = move |[a, b, c, carry]: [u64; 4]| {
         let (first, second) =
             if multiplies { (product(ty, a, b, shift) & mask, c) } else { (a, b) };
-        let rest = i128::from(second) + i128::from(carry);
-        i128::from(first) + if subtracts { -rest } else { rest }
+        u128::from(first) + u128::from(second ^ complement) + u128::from(carry | starts_with_one)
     };
     let operands = &[ty; 3][..if multiplies { 3 } else { 2 }];
     let result = Formula::fast(operands, move |inputs| total(inputs) as u64 & mask);

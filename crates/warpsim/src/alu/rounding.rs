@@ -33,6 +33,15 @@ pub fn single_bits(value: f32) -> u64 {
     u64::from(if value.is_nan() { 0x7fff_ffff } else { value.to_bits() })
 }
 
+/// An `f64` result that is NaN is the last operand that is one, made quiet, whatever the host does.
+#[inline(always)]
+pub fn double_bits<const N: usize>(value: f64, operands: [u64; N]) -> u64 {
+    const QUIET: u64 = 1 << 51;
+    let later = |nan, bits| if f64::from_bits(bits).is_nan() { bits } else { nan };
+    let nan = operands.into_iter().fold(f64::NEG_INFINITY.to_bits(), later) | QUIET;
+    if value.is_nan() { nan } else { value.to_bits() }
+}
+
 pub fn decode(bits: u64, ty: Type) -> f64 {
     match ty.bits {
         64 => f64::from_bits(bits),
@@ -73,6 +82,17 @@ fn recast<A: FloatConvert<B>, B: Float>(value: A, mode: Round) -> B {
 pub fn flush(bits: u64, ty: Type, flushes: bool) -> u64 {
     let sign = 1 << (ty.bits - 1);
     if flushes && bits & (sign - 1) < smallest_normal(ty) { bits & sign } else { bits }
+}
+
+/// `.ftz` for a result. The smallest normal number goes too if it is only there because subnormal
+/// numbers round more coarsely. `precise` gives the result with more digits.
+pub fn flush_result(bits: u64, ty: Type, mode: Round, precise: &dyn Fn() -> f64) -> u64 {
+    let (magnitude, smallest) = (ty.mask() >> 1, smallest_normal(ty));
+    if bits & magnitude == smallest && encode(2.0 * precise(), ty, mode) & magnitude < 2 * smallest
+    {
+        return bits & !magnitude;
+    }
+    flush(bits, ty, true)
 }
 
 #[inline(always)]

@@ -32,7 +32,10 @@ impl<'a> Lowerer<'a, '_, '_> {
             }
             ("isspacep", [result, address]) => {
                 let space = space?;
-                let test = alu::Formula::test(move |address| Buffer::of(address).is_in(space));
+                // Constants lie in global memory, where an address does not give them away.
+                let test = alu::Formula::test(move |address| {
+                    space != Space::Constant && Buffer::of(address).is_in(space)
+                });
                 let (address, (result, _)) =
                     (self.source(address, Type::B64)?, self.destination(result)?);
                 self.emit(Op::Compute(test), &[address], &[result]);

@@ -243,6 +243,8 @@ impl<'a> Lowerer<'a, '_, '_> {
                 "WARP_SZ" => GPU.warp_size.into(),
                 "%nsmid" => GPU.multiprocessors.into(),
                 "%nwarpid" => (GPU.max_threads_per_multiprocessor / GPU.warp_size).into(),
+                // Only a cooperative launch sets these, and the simulator has none.
+                "%envreg1" | "%envreg2" => 0,
                 _ => return special(name).map(|special| self.temporary(Op::Special(special), &[])),
             },
         };

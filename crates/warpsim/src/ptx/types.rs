@@ -25,6 +25,7 @@ impl Type {
     pub const B64: Self = Self { class: Class::Bits, bits: 64 };
     pub const F16: Self = Self { class: Class::Float, bits: 16 };
     pub const F32: Self = Self { class: Class::Float, bits: 32 };
+    pub const F64: Self = Self { class: Class::Float, bits: 64 };
 
     pub fn named(word: &str) -> Option<Self> {
         let (class, bits) = match word.split_at_checked(1)? {
