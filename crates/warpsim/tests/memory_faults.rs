@@ -140,3 +140,22 @@ fn a_device_copy_keeps_bytes_unwritten_and_a_download_poisons_them() {
     assert_eq!(test.download(test.input), [u32::MAX; 4]);
     test.fails(Kind::Uninit, &["`input[0]`"]);
 }
+
+#[test]
+fn what_malloc_gives_is_checked_like_any_buffer() {
+    let malloc = |bytes: u32| {
+        format!(
+            "{{ .param .b64 size, start; st.param.b64 [size], {bytes};
+            call (start), malloc, (size); ld.param.b64 %d0, [start]; }}"
+        )
+    };
+    let free = "{ .param .b64 start; st.param.b64 [start], %d0; call free, (start); }";
+    let test = |rest: &str| Test::new(1, 4, &format!("{}\n{rest}", malloc(8)));
+    test(&format!("st.u32 [%d0+4], 1; {free}")).passes();
+    test("st.u32 [%d0+8], 1;").fails(Kind::Bounds, &["malloc"]);
+    test(&format!("{free} st.u32 [%d0], 1;")).fails(Kind::Bounds, &["freed"]);
+    test(&format!("{free}\n{free}")).fails(Kind::Panic, &["freed already"]);
+
+    let is_null = "setp.eq.u64 %p0, %d0, 0; @%p0 st.u32 [%output_g], 1;";
+    assert_eq!(Test::new(1, 4, &(malloc(3 << 20) + is_null)).passes(), [0, 0, 1, 1]);
+}
