@@ -237,18 +237,8 @@ impl<'a> Lowerer<'a, '_, '_> {
             }
         }
         let context = self.linker.context;
-        let shared = || {
-            context
-                .file
-                .variables
-                .iter()
-                .find(|variable| variable.name == name && variable.space == Space::Shared)
-        };
-        context
-            .addresses
-            .get(name)
-            .map(|&address| Binding::Address(address))
-            .or_else(|| shared().map(Binding::Shared))
+        let address = context.addresses.get(name).map(|&address| Binding::Address(address));
+        address.or_else(|| context.shared.get(name).map(|array| Binding::Shared(array)))
     }
 
     /// A register of its own.

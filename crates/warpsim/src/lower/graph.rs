@@ -1,5 +1,6 @@
 //! A function's basic blocks, and the ways between them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::ir::{Instruction, Op, Pc};
@@ -72,16 +73,31 @@ impl Graph {
         Self { blocks }
     }
 
+    /// For each block, a number that it shares with all the blocks that it may be in a loop with:
+    /// a new stretch of the text starts wherever no jump goes back across.
+    pub fn stretches(&self) -> Vec<usize> {
+        let (mut stretches, mut end) = (Vec::new(), 0);
+        for (number, block) in self.blocks.iter().enumerate() {
+            stretches.push(if number > 0 && number <= end {
+                stretches[number - 1]
+            } else {
+                number
+            });
+            end = block.predecessors.iter().copied().fold(end, usize::max);
+        }
+        stretches
+    }
+
     /// Which blocks can be reached from `starts` by `neighbours`, through `allowed` blocks only.
     pub fn reach(
         &self,
         starts: &[usize],
         neighbours: fn(&Block) -> &[usize],
         allowed: &dyn Fn(usize) -> bool,
-    ) -> Vec<bool> {
-        let (mut reached, mut pending) = (vec![false; self.blocks.len()], starts.to_vec());
+    ) -> HashSet<usize> {
+        let (mut reached, mut pending) = (HashSet::new(), starts.to_vec());
         while let Some(block) = pending.pop() {
-            if allowed(block) && !std::mem::replace(&mut reached[block], true) {
+            if allowed(block) && reached.insert(block) {
                 pending.extend(neighbours(&self.blocks[block]));
             }
         }

@@ -99,9 +99,7 @@ fn order(graph: &Graph, rank: &[Option<usize>]) -> Vec<Piece> {
         if !back.is_empty() {
             let body =
                 graph.reach(&back, |block| &block.predecessors, &|block| rank[block] > rank[head]);
-            (0..rank.len())
-                .filter(|&block| body[block])
-                .for_each(|block| loops[block].push(rank[head]));
+            body.into_iter().for_each(|block| loops[block].push(rank[head]));
             pieces.push(([&key[..], &[Some(usize::MAX)]].concat(), Piece::LoopEnd(head)));
         }
         pieces.push((key, Piece::Block(head)));

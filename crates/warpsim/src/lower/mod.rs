@@ -44,6 +44,10 @@ struct Context<'a> {
     addresses: HashMap<&'a str, u64>,
     /// The functions that have a body, as indices into the file's.
     functions: HashMap<&'a str, usize>,
+    /// The shared arrays that are declared outside functions.
+    shared: HashMap<&'a str, &'a Variable<'a>>,
+    /// By the number of their `.file`.
+    paths: HashMap<u32, &'a str>,
 }
 
 pub fn module(
@@ -66,6 +70,7 @@ pub fn module(
         defined.map(|(index, function)| (function.name, index)).collect();
     let addresses =
         functions.iter().map(|(&name, &index)| (name, address::of_function(index))).collect();
+    let shared = file.variables.iter().filter(|variable| variable.space == Space::Shared);
     let mut context = Context {
         lines: Lines::new(text),
         file: &file,
@@ -73,6 +78,8 @@ pub fn module(
         sources: sources.into(),
         addresses,
         functions,
+        shared: shared.map(|variable| (variable.name, variable)).collect(),
+        paths: file.paths.iter().copied().collect(),
     };
 
     let mut module = Module { kernels: Vec::new(), globals: Vec::new() };

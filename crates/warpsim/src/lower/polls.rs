@@ -3,6 +3,8 @@
 //! A volatile load that polls is no race, where any other is. It polls if it reads the same address
 //! again and again, and either the loop can go round doing nothing else, or what it reads ends the loop.
 
+use std::collections::HashSet;
+
 use super::graph::Graph;
 use crate::ir::{Action, Instruction, Op, Slot, Strength};
 use crate::ptx::Space;
@@ -13,21 +15,27 @@ pub fn mark(code: &mut [Instruction], graph: &Graph) {
     let is_idle: Vec<_> =
         (0..graph.blocks.len()).map(|block| !steps(block).iter().any(is_work)).collect();
     let (mut flags, mut lines, mut in_idle_loop) =
-        (Vec::new(), Vec::new(), vec![false; code.len()]);
+        (HashSet::new(), HashSet::new(), vec![false; code.len()]);
+    let none = || Loop { graph, holds: HashSet::new(), steps: Vec::new() };
+    let (stretches, mut idle, mut any) = (graph.stretches(), none(), none());
     for block in (0..graph.blocks.len())
         .filter(|&block| steps(block).iter().any(|step| flag_of(step).is_some()))
     {
-        let (idle, any) = (
-            Loop::around(block, code, graph, &|block| is_idle[block]),
-            Loop::around(block, code, graph, &|_| true),
-        );
-        in_idle_loop[graph.blocks[block].code.clone()].fill(idle.holds[block]);
+        // The blocks of a loop share it, so it is searched for once.
+        let is_near = |other: usize| stretches[other] == stretches[block];
+        if !any.holds(block) {
+            any = Loop::around(block, code, graph, &is_near);
+        }
+        if !idle.holds(block) {
+            idle = Loop::around(block, code, graph, &|block| is_idle[block] && any.holds(block));
+        }
+        in_idle_loop[graph.blocks[block].code.clone()].fill(idle.holds(block));
         for load in steps(block).iter().filter(|step| flag_of(step).is_some()) {
             let leaves =
-                |block: usize| graph.blocks[block].successors.iter().any(|&next| !any.holds[next]);
+                |block: usize| graph.blocks[block].successors.iter().any(|&next| !any.holds(next));
             if idle.waits_for(load, block, &|_| true) || any.waits_for(load, block, &leaves) {
-                flags.push(flag_of(load));
-                lines.push(load.place);
+                flags.insert(flag_of(load));
+                lines.insert(load.place);
             }
         }
     }
@@ -61,8 +69,7 @@ fn is_work(step: &Instruction) -> bool {
 /// The blocks on all the ways from one block back to itself.
 struct Loop<'a> {
     graph: &'a Graph,
-    /// For each block of the function.
-    holds: Vec<bool>,
+    holds: HashSet<usize>,
     /// Each with its block.
     steps: Vec<(usize, &'a Instruction)>,
 }
@@ -76,14 +83,19 @@ impl<'a> Loop<'a> {
     ) -> Self {
         let after =
             graph.reach(&graph.blocks[start].successors, |block| &block.successors, allowed);
-        let holds = graph.reach(&[start], |block| &block.predecessors, &|block| after[block]);
-        let blocks = (0..holds.len()).filter(|&block| holds[block]);
-        let steps = blocks
-            .flat_map(|block| {
+        let holds =
+            graph.reach(&[start], |block| &block.predecessors, &|block| after.contains(&block));
+        let steps = holds
+            .iter()
+            .flat_map(|&block| {
                 code[graph.blocks[block].code.clone()].iter().map(move |step| (block, step))
             })
             .collect();
         Self { graph, holds, steps }
+    }
+
+    fn holds(&self, block: usize) -> bool {
+        self.holds.contains(&block)
     }
 
     /// Whether `load`, in `block`, can come round to the same address, and decides a branch that
@@ -95,13 +107,10 @@ impl<'a> Loop<'a> {
             .map(|(block, _)| block)
             .collect();
         // An outer loop may move on to another flag, so one way round that keeps the address is enough.
-        let keeps_address = |block| self.holds[block] && !moving.contains(&block);
-        self.graph.reach(
-            &self.graph.blocks[block].successors,
-            |block| &block.successors,
-            &keeps_address,
-        )[block]
-            && self.decides_a_branch(load, counts)
+        let keeps_address = |block| self.holds(block) && !moving.contains(&block);
+        let next = &self.graph.blocks[block].successors;
+        self.decides_a_branch(load, counts)
+            && self.graph.reach(next, |block| &block.successors, &keeps_address).contains(&block)
     }
 
     fn setters(&self, slot: Slot) -> impl Iterator<Item = (usize, &Instruction)> {

@@ -14,6 +14,9 @@ pub struct Linker<'a, 'c> {
     pub program: Program,
     /// The program's functions, as indices into the file's. Calls add to it as it is worked through.
     wanted: Vec<usize>,
+    /// Where each of them is in `wanted`.
+    positions: HashMap<usize, usize>,
+    wants_all: bool,
     constants: HashMap<u64, Slot>,
     lines: HashMap<(u32, u32), PlaceId>,
     /// By where the declaration is in the text, or `None` for dynamic shared memory.
@@ -41,8 +44,17 @@ pub fn link<'a>(context: &Context<'a>, kernel: usize) -> Lowered<'a, Program> {
         sources: context.sources.clone(),
         ..Program::default()
     };
-    let (constants, lines, shared) = Default::default();
-    let mut linker = Linker { context, program, wanted: vec![kernel], constants, lines, shared };
+    let (positions, wants_all, constants, lines, shared) = Default::default();
+    let mut linker = Linker {
+        context,
+        program,
+        wanted: vec![kernel],
+        positions,
+        wants_all,
+        constants,
+        lines,
+        shared,
+    };
     assert_eq!(linker.constant(0), Slot::ZERO);
     while let Some(&next) = linker.wanted.get(linker.program.functions.len()) {
         function::lower(&mut linker, next)?;
@@ -67,7 +79,7 @@ impl<'a> Linker<'a, '_> {
 
     /// The index in the program of the file's function `index`.
     pub fn function(&mut self, index: usize) -> usize {
-        self.wanted.iter().position(|&wanted| wanted == index).unwrap_or_else(|| {
+        *self.positions.entry(index).or_insert_with(|| {
             self.wanted.push(index);
             self.wanted.len() - 1
         })
@@ -75,6 +87,9 @@ impl<'a> Linker<'a, '_> {
 
     /// Links all that a call through a pointer may reach.
     pub fn every_function(&mut self) {
+        if std::mem::replace(&mut self.wants_all, true) {
+            return;
+        }
         for (index, function) in self.context.file.functions.iter().enumerate() {
             if !function.is_kernel && function.body.is_some() {
                 self.function(index);
@@ -110,7 +125,7 @@ impl<'a> Linker<'a, '_> {
     }
 
     pub fn path(&self, file: u32) -> Option<&'a str> {
-        self.context.file.paths.iter().find(|(number, _)| *number == file).map(|(_, path)| *path)
+        self.context.paths.get(&file).copied()
     }
 
     pub fn source_place(&mut self, file: u32, line: u32) -> Option<PlaceId> {

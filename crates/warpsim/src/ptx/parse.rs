@@ -3,13 +3,16 @@
 
 use winnow::ascii::{digit1, float, hex_digit1, multispace1, till_line_ending};
 use winnow::combinator::{
-    alt, cut_err, delimited, not, opt, peek, preceded, repeat, separated, terminated,
+    alt, cut_err, delimited, fail, not, opt, peek, preceded, repeat, separated, terminated,
 };
 use winnow::error::{ContextError, ErrMode};
 use winnow::prelude::*;
 use winnow::token::{one_of, take, take_till, take_until, take_while};
 
 use super::{File, Function, Instruction, Location, Operand, Space, Statement, Type, Variable};
+
+/// Looking a name up takes a step for each open brace. Compilers nest two or three.
+const MAX_NESTING: u32 = 64;
 
 /// Parses a module. The error is the text from the place where it stops making sense.
 pub fn parse(text: &str) -> Result<File<'_>, &str> {
@@ -72,6 +75,7 @@ fn body<'a>(input: &mut &'a str) -> ModalResult<Vec<Statement<'a>>> {
     loop {
         let statement = cut_err(statement).parse_next(input)?;
         match statement {
+            Statement::OpenScope if depth == MAX_NESTING => return cut_err(fail).parse_next(input),
             Statement::OpenScope => depth += 1,
             Statement::CloseScope if depth == 0 => return Ok(statements),
             Statement::CloseScope => depth -= 1,
