@@ -102,6 +102,17 @@ fn a_flag_that_nobody_sets_is_a_deadlock() {
 }
 
 #[test]
+fn a_wait_that_counts_its_tries_may_give_up() {
+    let body = "mov.u32 %r1, 0;
+        wait: ld.volatile.global.u32 %r0, [%output]; add.u32 %r1, %r1, 1;
+        setp.eq.u32 %p0, %r0, 0; setp.lt.and.u32 %p0, %r1, 100000, %p0; @%p0 bra wait;
+        st.global.u32 [%fresh_g], %r1;";
+    let mut test = Test::new(1, 32, body);
+    test.passes();
+    assert_eq!(test.download(test.fresh), [100_000; 32]);
+}
+
+#[test]
 fn a_block_may_wait_for_a_later_one_only_if_both_fit_on_the_gpu() {
     let body = format!(
         "mov.u32 %r1, %nctaid.x; sub.u32 %r1, %r1, 1; setp.eq.u32 %p0, %b, %r1; @%p0 red.global.add.u32 [%output], 1;\n{WAIT}"

@@ -326,7 +326,7 @@ impl Step<'_, '_, '_> {
         }
         if changed != 0 {
             self.warp.waiting = self.warp.waiting.min(MAYBE_WAITING);
-            self.machine.watchdog.memory_changed();
+            self.machine.watchdog.something_changed();
         }
     }
 

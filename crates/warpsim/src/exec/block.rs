@@ -84,7 +84,8 @@ impl Block {
         machine.order.resume(&mut self.common.order);
         let mut patience = PATIENCE;
         while patience > 0 && !machine.watchdog.has_halted() {
-            let (mut yielded, mut released, progress) = (false, false, machine.watchdog.last_progress());
+            let (mut yielded, mut released, progress) =
+                (false, false, machine.watchdog.last_progress());
             for number in 0..self.warps.len() {
                 yielded |=
                     Step::new(machine, &mut self.common, &mut self.warps[number]).take_turn();

@@ -232,8 +232,10 @@ impl<'s, 'a, 'w> Step<'s, 'a, 'w> {
             return !watchdog.has_halted();
         }
         self.warp.waited = 0;
-        if waiting == POLLING {
-            watchdog.idled(actor, active, findings);
+        if waiting == POLLING && self.warp.is_unchanged() {
+            watchdog.idled(actor, findings);
+        } else {
+            watchdog.something_changed();
         }
         false
     }

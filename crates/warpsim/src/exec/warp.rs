@@ -28,6 +28,8 @@ pub struct Warp {
     /// How much the present round of a loop looks like waiting, and the sum of that over the turn.
     pub waiting: u32,
     pub waited: u32,
+    /// Of its registers, when it last gave up a turn to wait.
+    pub fingerprint: u64,
 }
 
 /// Lanes that are at the same instruction of the same call.
@@ -155,6 +157,17 @@ impl Warp {
     #[inline(always)]
     pub fn has(&self, state: State) -> bool {
         self.groups.iter().any(|group| group.state == state)
+    }
+
+    /// Whether its registers are as they were at the last call. A wait that counts its tries, and so
+    /// may end by itself, changes them.
+    pub fn is_unchanged(&mut self) -> bool {
+        let values =
+            self.registers.iter().flat_map(|row| lanes::each(self.live).map(|lane| row[lane]));
+        let fingerprint = values.fold(0, |hash: u64, value| {
+            hash.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(value)
+        });
+        std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint
     }
 
     pub fn group_of(&self, lane: usize) -> Option<&Group> {

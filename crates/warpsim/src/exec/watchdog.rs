@@ -1,17 +1,16 @@
 //! Ends a launch that hangs, or that has shown its faults, and reports the progress of a long one.
 
 use crate::check::fault::{Actor, Fault, Findings};
-use crate::lanes::Mask;
-use crate::{Launch, Watch};
+
+use crate::{GPU, Launch, Watch};
 
 /// Instructions between looks.
 const INTERVAL: u64 = 1 << 20;
 /// Instructions that are still run after a fault, to see how many threads share it.
 const AFTER_A_FAULT: u64 = 20_000_000;
-/// Turns in a row in which warps only wait, and memory stays the same, before that is a deadlock.
-/// Each of the warps that the card holds has then had many.
-const IDLE_TURNS: u64 = 100_000;
-const RESIDENT_WARPS: u64 = 1_280;
+/// Turns in a row, for each running warp, in which nothing changes, before that is a deadlock. Even
+/// if every lane waits apart from the others, each has then had several.
+const IDLE_TURNS: u64 = 200;
 
 pub struct Watchdog<'a, 'w> {
     watch: &'a mut Watch<'w>,
@@ -23,9 +22,7 @@ pub struct Watchdog<'a, 'w> {
     last_progress: u64,
     first_fault: Option<u64>,
     idle_turns: u64,
-    /// A turn takes as long as its lanes are many, so it counts for that many turns, up to this.
-    /// That ends a small launch sooner, and its warps still get as many turns as a large one's.
-    most_weight: u64,
+    most_idle_turns: u64,
     has_halted: bool,
     /// Set when half the budget is gone. Then every loop takes turns, in case it waits for another
     /// warp in a way that does not show.
@@ -35,7 +32,8 @@ pub struct Watchdog<'a, 'w> {
 impl<'a, 'w> Watchdog<'a, 'w> {
     pub fn new(watch: &'a mut Watch<'w>, launch: &Launch) -> Self {
         let blocks = launch.blocks();
-        let warps = blocks * launch.threads_per_block().div_ceil(32);
+        let room = GPU.multiprocessors * GPU.max_threads_per_multiprocessor / GPU.warp_size;
+        let warps = (blocks * launch.threads_per_block().div_ceil(32)).min(room.into());
         Self {
             watch,
             executed: 0,
@@ -46,7 +44,7 @@ impl<'a, 'w> Watchdog<'a, 'w> {
             last_progress: 0,
             first_fault: None,
             idle_turns: 0,
-            most_weight: RESIDENT_WARPS.div_ceil(warps.max(1)),
+            most_idle_turns: IDLE_TURNS * warps,
             has_halted: false,
             is_restless: false,
         }
@@ -67,8 +65,9 @@ impl<'a, 'w> Watchdog<'a, 'w> {
         self.last_progress
     }
 
+    /// Memory, or a waiting thread's registers.
     #[inline(always)]
-    pub fn memory_changed(&mut self) {
+    pub fn something_changed(&mut self) {
         self.idle_turns = 0;
     }
 
@@ -90,10 +89,10 @@ impl<'a, 'w> Watchdog<'a, 'w> {
         }
     }
 
-    /// `actor` and the rest of `active` give up their turn, having done nothing but wait.
-    pub fn idled(&mut self, actor: Actor, active: Mask, findings: &mut Findings) {
-        self.idle_turns += self.most_weight.min(active.count_ones().into());
-        if self.idle_turns > IDLE_TURNS {
+    /// `actor` gives up a turn in which it only waited, and ended as it began.
+    pub fn idled(&mut self, actor: Actor, findings: &mut Findings) {
+        self.idle_turns += 1;
+        if self.idle_turns > self.most_idle_turns {
             self.halt(actor, Fault::Deadlock { blocks_waiting: self.blocks_unstarted }, findings);
         }
     }
