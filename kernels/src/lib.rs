@@ -23,13 +23,19 @@ pub mod debugging;
 pub mod grid_stride;
 #[cfg(any(not(target_os = "cuda"), chapter = "gridmap"))]
 pub mod gridmap;
+#[cfg(any(not(target_os = "cuda"), chapter = "histogram"))]
+pub mod histogram;
 #[cfg(any(not(target_os = "cuda"), chapter = "patterns"))]
 pub mod patterns;
 #[cfg(any(not(target_os = "cuda"), chapter = "pi"))]
 pub mod pi;
+#[cfg(any(not(target_os = "cuda"), chapter = "reduction"))]
+pub mod reduction;
 #[cfg(any(not(target_os = "cuda"), chapter = "simulator"))]
 pub mod simulator;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
+#[cfg(any(not(target_os = "cuda"), chapter = "transpose"))]
+pub mod transpose;
 #[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]
 pub mod vector_add;
