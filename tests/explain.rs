@@ -70,6 +70,22 @@ fn a_fault_in_a_child_process_is_on_the_page_and_not_in_the_json() {
 }
 
 #[test]
+fn a_fault_that_stops_the_lesson_is_on_the_page() {
+    let file = fresh("stopped.html");
+    let mut lesson = STRIDE.command();
+    lesson.args(["--variant", "stride", "--grid", "1", "--explain", &file]);
+    assert_eq!(
+        output_of(lesson.env("WARPSIM_BUDGET", "100")).status,
+        Some(1)
+    );
+    assert!(
+        launches(&file)[0]["reports"]
+            .to_string()
+            .contains("error[hang]")
+    );
+}
+
+#[test]
 fn bad_usage_is_refused_and_no_file_is_touched() {
     let (page, svg, absent) = (fresh("kept.html"), fresh("kept.svg"), fresh("absent.html"));
     fs::write(&page, "kept").unwrap();

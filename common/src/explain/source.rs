@@ -167,19 +167,13 @@ impl<'a> Listing<'a> {
         html
     }
 
-    /// Lists `place` and the function around it, which starts and ends with an unindented line.
+    /// Lists `place` and the function around it.
     fn add(&mut self, place: &'a Place, profile: &'a Profile) -> &mut Line<'a> {
         let source = profile.sources.iter().find(|it| it.file == place.file);
         let lines = source.map_or(&[][..], |source| &source.lines);
         let index = (place.line as usize).wrapping_sub(1);
         if index < lines.len() {
-            let opens =
-                |&at: &usize| lines[at].starts_with(|c: char| c.is_alphabetic() || c == '#');
-            let closes = |&at: &usize| lines[at].starts_with('}');
-            let low = index.saturating_sub(CONTEXT);
-            let high = (index + CONTEXT).min(lines.len() - 1);
-            let start = (low..=index).rfind(opens).unwrap_or(low);
-            let end = (index..=high).find(closes).unwrap_or(high);
+            let (start, end) = function_around(lines, index);
             for (number, text) in (start as u32 + 1..).zip(&lines[start..=end]) {
                 if !text.trim_start().starts_with("// ANCHOR") {
                     self.lines.entry((&place.file, number)).or_default().text = text;
@@ -193,4 +187,28 @@ impl<'a> Listing<'a> {
                 ..Line::default()
             })
     }
+}
+
+/// The first and last line of the function that `lines[index]` is in, as far as indents tell.
+fn function_around(lines: &[String], index: usize) -> (usize, usize) {
+    let indent = |at: usize| lines[at].len() - lines[at].trim_start().len();
+    let opens = |&at: &usize| {
+        let is_item = lines[at].starts_with(|c: char| c.is_alphabetic() || c == '#');
+        is_item
+            || lines[at]
+                .split_whitespace()
+                .take_while(|&it| it != "//")
+                .any(|it| it == "fn")
+    };
+    let (low, high) = (
+        index.saturating_sub(CONTEXT),
+        (index + CONTEXT).min(lines.len() - 1),
+    );
+    let start = (low..=index).rfind(opens);
+    let depth = start.map_or(0, indent);
+    let closes = |&at: &usize| indent(at) <= depth && lines[at].trim_start().starts_with('}');
+    (
+        start.unwrap_or(low),
+        (index..=high).find(closes).unwrap_or(high),
+    )
 }

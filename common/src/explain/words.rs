@@ -75,11 +75,16 @@ pub fn access(access: &Access, buffer: &Buffer) -> String {
         (count, stride) if count == 1 || stride == Some(bytes) => format!("{first} to {end}"),
         (2, _) if bytes <= buffer.element_bytes => format!("{first} and {end}"),
         (3.., Some(_)) => format!("{first}, {} … {end}", spot(buffer, wanted[1])),
-        _ => format!("between {first} and {end}"),
+        _ => format!("elements between {first} and {end}"),
+    };
+    let part = if bytes < buffer.element_bytes {
+        "part of "
+    } else {
+        ""
     };
     match (access.offsets.iter().flatten().count(), verb(access.kind)) {
-        (1, verb) => format!("1 lane {verb}s {elements}"),
-        (lanes, verb) => format!("{lanes} lanes {verb} {elements}"),
+        (1, verb) => format!("1 lane {verb}s {part}{elements}"),
+        (lanes, verb) => format!("{lanes} lanes {verb} {part}{elements}"),
     }
 }
 

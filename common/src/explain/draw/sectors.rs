@@ -14,34 +14,46 @@ const WIDEST: f64 = SPAN / 4.0;
 
 /// The caption and the layers.
 pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
-    let wanted = words::wanted(access);
+    let (wanted, bytes) = (words::wanted(access), u64::from(access.bytes));
     let mut sectors: Vec<u64> = wanted.iter().map(|offset| offset / SECTOR_BYTES).collect();
     sectors.dedup();
 
     let slot = WIDEST.min(SPAN / sectors.len() as f64);
     let is_apart = |pair: &[u64]| pair[1] > pair[0] + 1;
     let has_gaps = sectors.windows(2).any(is_apart);
-    let margin = if has_gaps { slot * 0.12 } else { 0.0 };
-    let byte = (slot - 2.0 * margin) / SECTOR_BYTES as f64;
+    // Across a narrow sector, a few bytes would be too thin to see. There they run downwards.
+    let is_upright = sectors.len() > 16;
+    let margin = if has_gaps || is_upright {
+        slot * 0.12
+    } else {
+        0.0
+    };
+    let whole = slot - 2.0 * margin;
     let left = |index: usize| LEFT + index as f64 * slot + margin;
-    let place = |offset: u64| {
-        let index = sectors.partition_point(|&sector| sector < offset / SECTOR_BYTES);
-        left(index) + (offset % SECTOR_BYTES) as f64 * byte
+    let area = |offset: u64, bytes: u64| {
+        let x = left(sectors.partition_point(|&sector| sector < offset / SECTOR_BYTES));
+        let [start, share] =
+            [offset % SECTOR_BYTES, bytes].map(|it| it as f64 / SECTOR_BYTES as f64);
+        match is_upright {
+            true => [x, TOP + start * HEIGHT, whole, share * HEIGHT],
+            false => [x + start * whole, TOP, share * whole, HEIGHT],
+        }
     };
 
     let mut cells = Layer::default();
-    let (size, whole) = (f64::from(access.bytes) * byte, slot - 2.0 * margin);
-    let step = access.bytes as usize;
     for &sector in &sectors {
-        let pieces: Vec<u64> = (sector * SECTOR_BYTES..(sector + 1) * SECTOR_BYTES)
-            .step_by(step)
-            .collect();
+        let pieces = (sector * SECTOR_BYTES..(sector + 1) * SECTOR_BYTES).step_by(bytes as usize);
+        let pieces: Vec<u64> = pieces.collect();
         for run in pieces.chunk_by(|a, b| !wanted.contains(a) && !wanted.contains(b)) {
-            let (x, width) = (place(run[0]), run.len() as f64 * size);
-            let seam = if size > 12.0 { 1.0 } else { 0.0 };
+            let [x, y, width, height] = area(run[0], run.len() as u64 * bytes);
+            let seam = if width > 12.0 && !is_upright {
+                1.0
+            } else {
+                0.0
+            };
             match wanted.contains(&run[0]) {
-                true => cells.rect("strong", [x + seam, TOP, width - 2.0 * seam, HEIGHT]),
-                false => cells.rect("wasted", [x, TOP, width, HEIGHT]),
+                true => cells.rect("strong", [x + seam, y, width - 2.0 * seam, height]),
+                false => cells.rect("wasted", [x, y, width, height]),
             }
         }
     }
@@ -52,7 +64,8 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
         }
     }
     for (lane, offset) in offsets(access) {
-        cells.line("wire", foot(lane), [place(offset) + size / 2.0, TOP]);
+        let [x, _, width, _] = area(offset, bytes);
+        cells.line("wire", foot(lane), [x + width / 2.0, TOP]);
     }
     cells.label(TOP + HEIGHT / 2.0, "sectors");
     let legend = [
