@@ -14,13 +14,14 @@ use common::prelude::*;
 use cust::prelude::*;
 use kernels::pi::rng::Rng;
 use kernels::pi::{MOST_SAMPLES, trial};
+use rayon::prelude::*;
 
 const BLOCK: u32 = 128;
 
 /// The CPU would take minutes over a GPU's samples. It stops at about this many, when it makes an
 /// estimate of its own and when it repeats the device's trials.
 const CPU_SAMPLES: u32 = 1 << 22;
-const CHECKED_SAMPLES: u32 = 1 << 26;
+const CHECKED_SAMPLES: u64 = 1 << 32;
 
 /// Lesson 5: random numbers, and π by Monte Carlo
 #[derive(Parser)]
@@ -31,7 +32,7 @@ struct Args {
     /// Write each trial's estimate to cpu.csv and gpu.csv in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Repeat every trial on the CPU, even when n is above 8192
+    /// Repeat every trial on the CPU, even when n is above 65536
     #[arg(long)]
     check_all: bool,
 }
@@ -94,10 +95,13 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
     let every = if check_all {
         1
     } else {
-        n.div_ceil(CHECKED_SAMPLES / n)
+        u64::from(n).pow(2).div_ceil(CHECKED_SAMPLES)
     };
-    let checked = || (0..n).rev().step_by(every as usize).rev();
-    let want: Vec<u32> = checked().map(|t| trial(first.stream(t), n)).collect();
+    let checked: Vec<u32> = (0..n).rev().step_by(every as usize).rev().collect();
+    let want: Vec<u32> = checked
+        .par_iter()
+        .map(|&t| trial(first.stream(t), n))
+        .collect();
 
     let (mut cpu, mut cpu_rate, mut gpu) = (None, None, None::<Trials>);
     lesson.each_variant(|variant, run| {
@@ -163,7 +167,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
             samples: n,
         };
         trials.report(run);
-        let got: Vec<u32> = checked().map(|t| trials.hits[t as usize]).collect();
+        let got: Vec<u32> = checked.iter().map(|&t| trials.hits[t as usize]).collect();
         run.check("hits", &got, &want);
         if matches!(variant, Variant::Uncleared | Variant::FloatCounter) {
             return Ok(());

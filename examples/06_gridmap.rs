@@ -6,6 +6,7 @@
 //! Computes the electrostatic map of a molecule, checks it against the CPU and draws a slice.
 
 use std::fmt::Display;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -73,6 +74,10 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let center = args.center.unwrap_or(grid_box::mean_position(&atoms));
     let grid = grid_box::new(args.points, args.spacing, center)?;
     let atoms: Vec<_> = atoms.iter().map(|atom| grid.centered(atom)).collect();
+
+    if let Some(out) = &args.out {
+        fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
+    }
 
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::GRIDMAP, &[])?;

@@ -117,7 +117,7 @@ fn a_bad_file_is_refused() {
     LESSON.refuses(&["--receptor", name], "r.pdbqt: cannot read it");
     fs::write(&path, PEPTIDE.replace("5.415", "5.4l5")).unwrap();
     LESSON.refuses(&["--receptor", name], "r.pdbqt:4: x (columns 31-38)");
-    LESSON.refuses(&["--points", "1", "--out", name], "cannot write it");
+    LESSON.refuses(&["--points", "1", "--out", name], "cannot create");
 }
 
 #[test]
