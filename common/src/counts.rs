@@ -53,15 +53,16 @@ fn kernel_to_json(launches: &[&Profile]) -> Value {
 type Column = ([&'static str; 2], fn(&Counts) -> u64);
 
 #[rustfmt::skip]
-const COLUMNS: [Column; 9] = [
+const COLUMNS: [Column; 10] = [
     (["warp", "instructions"], |it| it.instructions),
     (["% lanes", "active"], |it| 100 * it.active_lanes / (32 * it.instructions).max(1)),
     (["global", "requests"], |it| it.global_load.requests + it.global_store.requests),
     (["32-byte", "sectors"], |it| it.global_load.transactions + it.global_store.transactions),
     (["shared", "requests"], |it| it.shared_load.requests + it.shared_store.requests),
-    (["bank", "conflicts"], |it| it.shared_load.conflicts + it.shared_store.conflicts),
+    (["bank", "conflicts"], Counts::bank_conflicts),
     (["divergent", "branches"], |it| it.divergent_branches),
-    (["", "atomics"], |it| it.atomics),
+    (["global", "atomics"], |it| it.atomics - it.shared_atomics),
+    (["shared", "atomics"], |it| it.shared_atomics),
     (["", "barriers"], |it| it.barriers),
 ];
 

@@ -44,7 +44,7 @@ const COLUMNS: [Column; 9] = [
         number(it.shared_load.transactions + it.shared_store.transactions, false)
     }),
     ("bank<br>conflicts", "Wavefronts spent waiting for a bank", |it| {
-        number(it.shared_load.conflicts + it.shared_store.conflicts, true)
+        number(it.bank_conflicts(), true)
     }),
     ("atomics", "Once for each thread", |it| number(it.atomics, false)),
     ("barriers", "Once for each warp", |it| number(it.barriers, false)),

@@ -34,6 +34,10 @@ pub struct Counts {
     pub barriers: u64,
     /// Atomic read-modify-writes, counted once for each thread.
     pub atomics: u64,
+    /// Those of the atomics that went to shared memory.
+    pub shared_atomics: u64,
+    /// The wavefronts that bank conflicts added to them. Lanes that update one word count as one.
+    pub shared_atomic_conflicts: u64,
     /// Floating-point operations, counted once for each thread. A fused multiply-add is two.
     pub flops: u64,
     pub global_load: Traffic,
@@ -56,8 +60,13 @@ pub struct Traffic {
 }
 
 impl Counts {
+    /// The bank conflicts of loads, stores and atomics together.
+    pub fn bank_conflicts(&self) -> u64 {
+        self.shared_load.conflicts + self.shared_store.conflicts + self.shared_atomic_conflicts
+    }
+
     /// Every count, under a name fit for JSON.
-    pub fn named(&self) -> [(&'static str, u64); 21] {
+    pub fn named(&self) -> [(&'static str, u64); 23] {
         [
             ("instructions", self.instructions),
             ("active_lanes", self.active_lanes),
@@ -65,6 +74,8 @@ impl Counts {
             ("divergent_branches", self.divergent_branches),
             ("barriers", self.barriers),
             ("atomics", self.atomics),
+            ("shared_atomics", self.shared_atomics),
+            ("shared_atomic_conflicts", self.shared_atomic_conflicts),
             ("flops", self.flops),
             ("global_load_requests", self.global_load.requests),
             ("global_load_sectors", self.global_load.transactions),
@@ -92,6 +103,8 @@ impl AddAssign for Counts {
         self.divergent_branches += other.divergent_branches;
         self.barriers += other.barriers;
         self.atomics += other.atomics;
+        self.shared_atomics += other.shared_atomics;
+        self.shared_atomic_conflicts += other.shared_atomic_conflicts;
         self.flops += other.flops;
         self.global_load += other.global_load;
         self.global_store += other.global_store;

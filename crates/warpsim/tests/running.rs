@@ -57,6 +57,18 @@ fn counts_go_to_the_line_that_caused_them() {
 }
 
 #[test]
+fn shared_atomics_conflict_on_a_bank_but_not_on_a_word() {
+    let body = "shl.b32 %r1, %lane, 3; add.u32 %r1, %r1, %tile; st.shared.u32 [%r1], 0; bar.sync 0;
+        red.shared.add.u32 [%r1], 1;
+        red.shared.add.u32 [%tile], 1;
+        red.global.add.u32 [%output], 1;";
+    let profile = Test::with(1, 32, 32, "", body).run().profile;
+    let counts = [1, 2, 3].map(|line| profile.lines[line].1);
+    let counts = counts.map(|it| (it.atomics, it.shared_atomics, it.shared_atomic_conflicts));
+    assert_eq!(counts, [(32, 32, 1), (32, 32, 0), (32, 0, 0)]);
+}
+
+#[test]
 fn two_runs_are_the_same_to_the_last_detail() {
     let run = || {
         let mut test = Test::new(

@@ -268,8 +268,13 @@ impl Step<'_, '_, '_> {
             (Action::Load, false) => counts.shared_load += cost,
             (Action::Store, true) => counts.global_store += cost,
             (Action::Store, false) => counts.shared_store += cost,
-            (Action::Update(_), _) => {
-                counts.atomics += u64::from(part.footprint.active.count_ones())
+            (Action::Update(_), is_global) => {
+                let lanes = u64::from(part.footprint.active.count_ones());
+                counts.atomics += lanes;
+                if !is_global {
+                    counts.shared_atomics += lanes;
+                    counts.shared_atomic_conflicts += cost.conflicts;
+                }
             }
         }
         if self.machine.tracer.is_some() {
