@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use common::prelude::*;
 use cust::memory::DeviceCopy;
 use cust::prelude::*;
-use kernels::simulator::{BLOCK, TILE};
+use kernels::reduction::BLOCK;
+use kernels::simulator::TILE;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 
 const LAUNCHES: usize = 5;
@@ -71,9 +72,10 @@ fn vector_add(stream: &Stream, rng: &mut Rng, n: usize) -> Result<Duration> {
 }
 
 fn block_reduction(stream: &Stream, rng: &mut Rng, n: usize) -> Result<Duration> {
-    let module = Module::from_ptx(ptx::SIMULATOR, &[])?;
-    let values: Vec<u32> = (0..n).map(|_| rng.random_range(0..1000)).collect();
-    let expected: Vec<u32> = values
+    let module = Module::from_ptx(ptx::REDUCTION, &[])?;
+    // Small whole numbers add up exactly, in any order.
+    let values: Vec<f32> = (0..n).map(|_| rng.random::<u8>().into()).collect();
+    let expected: Vec<f32> = values
         .chunks(BLOCK)
         .map(|block| block.iter().sum())
         .collect();
@@ -84,7 +86,7 @@ fn block_reduction(stream: &Stream, rng: &mut Rng, n: usize) -> Result<Duration>
     );
     // SAFETY: the arguments match the kernel's parameters, and `sums` has an element for each block.
     timed(stream, &expected, |sums| unsafe {
-        launch!(module.block_sums<<<grid, block, 0, stream>>>(values.as_device_ptr(), n, sums))
+        launch!(module.shared<<<grid, block, 0, stream>>>(values.as_device_ptr(), n, sums))
     })
 }
 

@@ -3,35 +3,8 @@
 use cuda_std::prelude::*;
 use cuda_std::{GpuFloat, shared_array};
 
-/// The threads in a block of [`block_sums`].
-pub const BLOCK: usize = 256;
 /// The threads along each side of a block of [`tiled_matmul`].
 pub const TILE: usize = 16;
-
-/// Sums each block's elements of `values`, as a tree in shared memory.
-///
-/// # Safety
-/// Blocks have [`BLOCK`] threads, and `sums` has room for one element for each.
-#[kernel]
-pub unsafe fn block_sums(values: &[u32], sums: *mut u32) {
-    let partial = shared_array![u32; BLOCK];
-    let (t, i) = (thread::thread_idx_x() as usize, thread::index_1d() as usize);
-    // SAFETY: every index is below `BLOCK`, and a barrier parts each write from others' reads.
-    unsafe {
-        *partial.add(t) = values.get(i).copied().unwrap_or(0);
-        let mut half = BLOCK / 2;
-        while half > 0 {
-            thread::sync_threads();
-            if t < half {
-                *partial.add(t) += *partial.add(t + half);
-            }
-            half /= 2;
-        }
-        if t == 0 {
-            *sums.add(thread::block_idx_x() as usize) = *partial;
-        }
-    }
-}
 
 /// `c = a × b`, for `n` × `n` matrices, through tiles in shared memory.
 ///
