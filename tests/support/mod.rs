@@ -89,6 +89,13 @@ pub fn variant<'a>(report: &'a Value, name: &str) -> &'a Value {
     &report["runs"][index.expect("a run of that variant")]
 }
 
+/// One of the simulator's counts, for the first work that a variant measured.
+#[track_caller]
+pub fn count(report: &Value, name: &str, count: &str) -> u64 {
+    let counts = &variant(report, name)["measurements"][0]["counts"];
+    counts[count].as_u64().expect("a count of that name")
+}
+
 /// Asserts that a run compared arrays of `elements` elements, and found them all right.
 #[track_caller]
 pub fn assert_all_right(run: &Value, elements: usize) {
