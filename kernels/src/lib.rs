@@ -25,12 +25,16 @@ pub mod grid_stride;
 pub mod gridmap;
 #[cfg(any(not(target_os = "cuda"), chapter = "histogram"))]
 pub mod histogram;
+#[cfg(any(not(target_os = "cuda"), chapter = "matmul"))]
+pub mod matmul;
 #[cfg(any(not(target_os = "cuda"), chapter = "patterns"))]
 pub mod patterns;
 #[cfg(any(not(target_os = "cuda"), chapter = "pi"))]
 pub mod pi;
 #[cfg(any(not(target_os = "cuda"), chapter = "reduction"))]
 pub mod reduction;
+#[cfg(any(not(target_os = "cuda"), chapter = "scan"))]
+pub mod scan;
 #[cfg(any(not(target_os = "cuda"), chapter = "simulator"))]
 pub mod simulator;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
