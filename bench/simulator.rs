@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use common::prelude::*;
 use cust::memory::DeviceCopy;
 use cust::prelude::*;
+use kernels::matmul::SIDE;
 use kernels::reduction::BLOCK;
-use kernels::simulator::TILE;
 use rand::rngs::Xoshiro256PlusPlus as Rng;
 
 const LAUNCHES: usize = 5;
@@ -91,7 +91,7 @@ fn block_reduction(stream: &Stream, rng: &mut Rng, n: usize) -> Result<Duration>
 }
 
 fn tiled_matmul(stream: &Stream, rng: &mut Rng, elements: usize) -> Result<Duration> {
-    let (module, n) = (Module::from_ptx(ptx::SIMULATOR, &[])?, elements.isqrt());
+    let (module, n) = (Module::from_ptx(ptx::MATMUL, &[])?, elements.isqrt());
     let (a, b): (Vec<f32>, Vec<f32>) = rng.random_iter::<(f32, f32)>().take(elements).unzip();
     let dot = |at: usize| {
         (0..n).fold(0.0, |sum, k| {
@@ -100,15 +100,11 @@ fn tiled_matmul(stream: &Stream, rng: &mut Rng, elements: usize) -> Result<Durat
     };
     let expected: Vec<_> = (0..elements).map(dot).collect();
     let (a, b) = (DeviceBuffer::from_slice(&a)?, DeviceBuffer::from_slice(&b)?);
-    let (a, b, side, tile) = (
-        a.as_device_ptr(),
-        b.as_device_ptr(),
-        (n / TILE) as u32,
-        TILE as u32,
-    );
+    let (a, b, n) = (a.as_device_ptr(), b.as_device_ptr(), n as u32);
+    let grid = (n / SIDE, n / SIDE);
     // SAFETY: the arguments match the kernel's parameters, and `n` is a multiple of the tile.
     timed(stream, &expected, |c| unsafe {
-        launch!(module.tiled_matmul<<<(side, side), (tile, tile), 0, stream>>>(a, elements, b, elements, c, n))
+        launch!(module.tiled<<<grid, (SIDE, SIDE), 0, stream>>>(a, b, c, n, n, n))
     })
 }
 

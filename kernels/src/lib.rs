@@ -35,8 +35,6 @@ pub mod pi;
 pub mod reduction;
 #[cfg(any(not(target_os = "cuda"), chapter = "scan"))]
 pub mod scan;
-#[cfg(any(not(target_os = "cuda"), chapter = "simulator"))]
-pub mod simulator;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
 #[cfg(any(not(target_os = "cuda"), chapter = "transpose"))]
