@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use cuda_loader::Kind;
-use cust::error::CudaResult;
+use cust::error::{CudaError, CudaResult};
 use cust::event::{Event, EventFlags};
 use cust::stream::Stream;
 use serde_json::{Value, json};
@@ -105,14 +105,7 @@ impl Run {
                 let (seconds, runs) = median_seconds(stream, &mut issue)?;
                 (Some(seconds), runs, None)
             }
-            Kind::Sim => {
-                // Earlier launches must finish now, or they would count as part of this work.
-                cust::context::CurrentContext::synchronize()?;
-                self.collect_profiles();
-                issue()?;
-                stream.synchronize()?;
-                (None, 1, counts::total(self.collect_profiles()))
-            }
+            Kind::Sim => (None, 1, self.count(stream, issue)?.1),
         };
         Ok(self.add_measurement(Measurement {
             label: label.into(),
@@ -122,6 +115,51 @@ impl Run {
             runs,
             on_cpu: false,
         }))
+    }
+
+    /// Measures long work that cannot be repeated, such as a simulation, and returns its value.
+    pub fn measure_once<T, E: From<CudaError>>(
+        &mut self,
+        label: &str,
+        work: Work,
+        stream: &Stream,
+        issue: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let [start, end] = [(); 2].map(|()| Event::new(EventFlags::DEFAULT));
+        let (start, end) = (start?, end?);
+        let (value, counts) = self.count(stream, || {
+            start.record(stream)?;
+            let value = issue()?;
+            end.record(stream)?;
+            Ok::<T, E>(value)
+        })?;
+        let seconds = match self.device {
+            Kind::Cuda => Some(f64::from(end.elapsed_time_f32(&start)?) / 1e3),
+            Kind::Sim => None,
+        };
+        self.add_measurement(Measurement {
+            label: label.into(),
+            work,
+            seconds,
+            counts,
+            runs: 1,
+            on_cpu: false,
+        });
+        Ok(value)
+    }
+
+    /// Runs `issue` once and waits. The simulator also gives the totals of its launches.
+    fn count<T, E: From<CudaError>>(
+        &mut self,
+        stream: &Stream,
+        issue: impl FnOnce() -> Result<T, E>,
+    ) -> Result<(T, Option<Counts>), E> {
+        // Earlier launches must finish now, or they would count as part of this work.
+        cust::context::CurrentContext::synchronize()?;
+        self.collect_profiles();
+        let value = issue()?;
+        stream.synchronize()?;
+        Ok((value, counts::total(self.collect_profiles())))
     }
 
     /// Times one run of host code by the wall clock, and returns its value too.

@@ -1,5 +1,6 @@
-//! Plots for the terminal.
+//! Plots for the terminal and for files.
 
+use anyhow::Result;
 use textplots::{Chart, LabelBuilder, LabelFormat, Plot, Shape};
 
 /// In dots. A character holds two across and four down.
@@ -22,4 +23,15 @@ pub fn log_lines(series: &[Vec<(f64, f64)>]) -> String {
         .y_label_format(LabelFormat::Custom(Box::new(|y| format!("{y:.4}"))));
     chart.figures();
     chart.to_string().trim_end().into()
+}
+
+/// An SVG file with each named series of (x, y) as a line.
+pub fn svg_lines([title, x, y]: [&str; 3], series: &[(&str, Vec<(f64, f64)>)]) -> Result<String> {
+    let lines = series.iter();
+    let lines = lines.map(|(name, points)| poloto::build::plot(name).line(points.iter().copied()));
+    let plot = poloto::frame_build().data(lines.collect::<Vec<_>>());
+    let plot = plot.build_and_label((title, x, y));
+    Ok(plot
+        .append_to(poloto::header().light_theme())
+        .render_string()?)
 }

@@ -92,11 +92,17 @@ impl Report {
         let row = |(variant, it): (&str, &Measurement)| {
             let time = format!("{:.3?}", Duration::from_secs_f64(it.seconds?));
             let rate = it.rate().map_or(String::new(), |(rate, unit)| {
-                let decimals = if rate < 10.0 { 3 } else { 1 };
+                let decimals = match rate {
+                    ..0.01 => 5,
+                    ..10.0 => 3,
+                    _ => 1,
+                };
                 format!("{} {unit}", commas(format!("{rate:.decimals$}")))
             });
             let method = if it.on_cpu {
                 "CPU, one run".into()
+            } else if it.runs == 1 {
+                "GPU, one run".into()
             } else {
                 format!("GPU, median of {}", it.runs)
             };
