@@ -15,6 +15,8 @@
 #[macro_use]
 extern crate cuda_std;
 
+#[cfg(any(not(target_os = "cuda"), chapter = "argon"))]
+pub mod argon;
 #[cfg(any(not(target_os = "cuda"), chapter = "arrays_2d"))]
 pub mod arrays_2d;
 #[cfg(any(not(target_os = "cuda"), chapter = "debugging"))]
