@@ -63,6 +63,7 @@ mod report;
 mod size;
 pub mod stdout;
 pub mod text;
+mod timeline;
 mod trials;
 mod variant;
 
@@ -78,6 +79,7 @@ pub use peaks::Peaks;
 pub use pitched::{PitchedBuffer, to_result};
 pub use progress::progress;
 pub use size::{Shape, size};
+pub use timeline::Timeline;
 pub use trials::Trials;
 pub use variant::{Expect, Run};
 

@@ -1,7 +1,7 @@
 //! What a piece of work costs: a time on a GPU, and counts on the simulator.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cuda_loader::Kind;
 use cust::error::{CudaError, CudaResult};
@@ -180,6 +180,18 @@ impl Run {
             on_cpu: true,
         };
         (value, self.add_measurement(measurement))
+    }
+
+    /// Prints a time that the lesson took for itself, and notes its seconds for `--json`. On the
+    /// simulator it would say nothing about a GPU, and is left out.
+    pub fn show_time(&mut self, label: &str, time: Duration) {
+        match self.device {
+            Kind::Cuda => {
+                println!("{time:>12.3?}  {label}");
+                self.note(label, time.as_secs_f64());
+            }
+            Kind::Sim => println!("{:>12}  {label}", "needs a GPU"),
+        }
     }
 
     fn add_measurement(&mut self, measurement: Measurement) -> Measurement {

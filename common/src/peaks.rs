@@ -1,9 +1,12 @@
 //! The most that a card can do in a second, worked out from its own attributes.
 
+use std::fmt;
+
 use cust::device::{Device, DeviceAttribute};
 use cust::error::CudaResult;
 
 use crate::Work;
+use crate::text::commas;
 
 /// Limits that no program passes. A good one reaches about nine tenths.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +38,11 @@ impl Peaks {
     }
     // ANCHOR_END: peaks
 
+    /// The operations for each byte at which both limits bind at once.
+    pub fn ridge(&self) -> f64 {
+        self.flops / self.bytes
+    }
+
     /// The fraction of a limit that `work` reaches in `seconds`, and the name of that limit.
     pub fn share(&self, work: Work, seconds: f64) -> Option<(f64, &'static str)> {
         let (amount, peak, limit) = match work {
@@ -44,6 +52,17 @@ impl Peaks {
         };
         let share = amount / seconds / peak;
         share.is_finite().then_some((share, limit))
+    }
+}
+
+impl fmt::Display for Peaks {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [bytes, flops] = [self.bytes, self.flops].map(|peak| commas((peak / 1e9).round()));
+        write!(
+            f,
+            "At most {bytes} GB/s and {flops} GFLOP/s, which meet at {:.1} FLOP/byte.",
+            self.ridge()
+        )
     }
 }
 

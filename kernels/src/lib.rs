@@ -39,6 +39,8 @@ pub mod reduction;
 pub mod scan;
 #[cfg(any(not(target_os = "cuda"), chapter = "threads"))]
 pub mod threads;
+#[cfg(any(not(target_os = "cuda"), chapter = "timing"))]
+pub mod timing;
 #[cfg(any(not(target_os = "cuda"), chapter = "transpose"))]
 pub mod transpose;
 #[cfg(any(not(target_os = "cuda"), chapter = "vector_add"))]

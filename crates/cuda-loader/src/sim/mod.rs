@@ -29,7 +29,8 @@ mod transfer;
 
 use std::mem;
 
-use warpsim::{Profile, Report};
+use cust_raw::CUstream;
+use warpsim::{Clock, Profile, Report};
 
 /// How much the simulator keeps of each launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,4 +60,11 @@ pub fn take_profiles() -> Vec<Profile> {
 /// The faults found since the last call. Each has already been printed on standard error.
 pub fn take_reports() -> Vec<Report> {
     mem::take(&mut driver::lock().reports)
+}
+
+/// Everything that the next operation on `stream` has to wait for. After a fault it is nothing.
+pub fn horizon(stream: CUstream) -> Clock {
+    let driver = driver::lock();
+    let track = driver.track(ffi::Handle(stream.addr()));
+    track.map_or_else(|_| Clock::default(), |it| driver.timeline.horizon(it))
 }
