@@ -24,24 +24,15 @@ fn main() -> Result<()> {
     let _context = cust::quick_init()?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     let mut rng = Rng::seed_from_u64(1);
-    let wanted = std::env::args()
-        .skip(1)
-        .find(|word| !word.starts_with('-'))
-        .unwrap_or_default();
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
 
     let workloads: [(&str, Workload, &[usize]); 3] = [
         ("vector add", vector_add, &[100_003, 1_000_003, 10_000_019]),
-        (
-            "block reduction",
-            block_reduction,
-            &[100_003, 1_000_003, 10_000_019],
-        ),
+        ("block reduction", block_reduction, &[100_003, 1_000_003, 10_000_019]),
         ("tiled matmul", tiled_matmul, &[64 * 64, 256 * 256]),
     ];
     println!("| Kernel | Threads | Milliseconds | Threads a second |\n|---|--:|--:|--:|");
-    for (name, workload, sizes) in workloads
-        .into_iter()
-        .filter(|(name, ..)| name.contains(&wanted))
+    for (name, workload, sizes) in workloads.into_iter().filter(|(name, ..)| name.contains(&wanted))
     {
         for &threads in sizes {
             let times = (0..LAUNCHES).map(|_| workload(&stream, &mut rng, threads));
@@ -49,11 +40,7 @@ fn main() -> Result<()> {
             times.sort();
             let seconds = times[LAUNCHES / 2].as_secs_f64();
             let rate = commas((threads as f64 / seconds) as usize);
-            println!(
-                "| {name} | {} | {:.1} | {rate} |",
-                commas(threads),
-                1e3 * seconds
-            );
+            println!("| {name} | {} | {:.1} | {rate} |", commas(threads), 1e3 * seconds);
         }
     }
     Ok(())
@@ -75,15 +62,9 @@ fn block_reduction(stream: &Stream, rng: &mut Rng, n: usize) -> Result<Duration>
     let module = Module::from_ptx(ptx::REDUCTION, &[])?;
     // Small whole numbers add up exactly, in any order.
     let values: Vec<f32> = (0..n).map(|_| rng.random::<u8>().into()).collect();
-    let expected: Vec<f32> = values
-        .chunks(BLOCK)
-        .map(|block| block.iter().sum())
-        .collect();
-    let (values, grid, block) = (
-        DeviceBuffer::from_slice(&values)?,
-        expected.len() as u32,
-        BLOCK as u32,
-    );
+    let expected: Vec<f32> = values.chunks(BLOCK).map(|block| block.iter().sum()).collect();
+    let (values, grid, block) =
+        (DeviceBuffer::from_slice(&values)?, expected.len() as u32, BLOCK as u32);
     // SAFETY: the arguments match the kernel's parameters, and `sums` has an element for each block.
     timed(stream, &expected, |sums| unsafe {
         launch!(module.shared<<<grid, block, 0, stream>>>(values.as_device_ptr(), n, sums))
@@ -93,11 +74,8 @@ fn block_reduction(stream: &Stream, rng: &mut Rng, n: usize) -> Result<Duration>
 fn tiled_matmul(stream: &Stream, rng: &mut Rng, elements: usize) -> Result<Duration> {
     let (module, n) = (Module::from_ptx(ptx::MATMUL, &[])?, elements.isqrt());
     let (a, b): (Vec<f32>, Vec<f32>) = rng.random_iter::<(f32, f32)>().take(elements).unzip();
-    let dot = |at: usize| {
-        (0..n).fold(0.0, |sum, k| {
-            a[at / n * n + k].mul_add(b[k * n + at % n], sum)
-        })
-    };
+    let dot =
+        |at: usize| (0..n).fold(0.0, |sum, k| a[at / n * n + k].mul_add(b[k * n + at % n], sum));
     let expected: Vec<_> = (0..elements).map(dot).collect();
     let (a, b) = (DeviceBuffer::from_slice(&a)?, DeviceBuffer::from_slice(&b)?);
     let (a, b, n) = (a.as_device_ptr(), b.as_device_ptr(), n as u32);

@@ -59,10 +59,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { grid, block }: Args) -> Result<()> {
         u32::try_from(threads).is_ok(),
         "{grid} blocks of {block} threads are too many: this lesson's index has 32 bits"
     );
-    let each = BytesEach {
-        device: 32,
-        host: 0,
-    };
+    let each = BytesEach { device: 32, host: 0 };
     lesson.device.require_memory(threads, each)?;
 
     // ANCHOR: launch
@@ -115,10 +112,7 @@ fn locate(
     block: Shape,
 ) -> Result<()> {
     let threads = grid.count() * block.count();
-    println!(
-        "A grid of {grid} blocks, each of {block} threads: {} in all.",
-        commas(threads)
-    );
+    println!("A grid of {grid} blocks, each of {block} threads: {} in all.", commas(threads));
     let out = poisoned::<[u32; 8]>(threads)?;
     run.measure("locate", Work::Unrated, stream, || {
         // SAFETY: `out` has an element for each thread, and their number fits in 32 bits.
@@ -130,10 +124,7 @@ fn locate(
     println!("\n{}\n", table_of_warp_ends(&places));
     println!("The warp of each thread of the first block, at z = 0:");
     let (width, height) = (block.x as usize, block.y as usize);
-    println!(
-        "{}\n",
-        text::matrix(width, height, |x, y| places[y * width + x][6])
-    );
+    println!("{}\n", text::matrix(width, height, |x, y| places[y * width + x][6]));
 
     // The CPU goes the other way, from the index to the place.
     run.check_device("places", &out, |index| {
@@ -149,13 +140,7 @@ fn locate(
 /// A row for the first three threads and the last thread of each warp, until the table is full.
 fn table_of_warp_ends(places: &[[u32; 8]]) -> String {
     const MOST_ROWS: usize = 30;
-    let header = [
-        "block (x, y, z)",
-        "thread (x, y, z)",
-        "global index",
-        "warp",
-        "lane",
-    ];
+    let header = ["block (x, y, z)", "thread (x, y, z)", "global index", "warp", "lane"];
     let mut rows = vec![header.map(String::from).to_vec()];
     for (index, &[bx, by, bz, tx, ty, tz, warp, lane]) in places.iter().enumerate() {
         let ends_warp = places.get(index + 1).is_none_or(|&[.., lane]| lane == 0);

@@ -64,10 +64,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, block }: Args) -> Result<()> {
     };
     gpu.device.require_launch(1, block)?;
     // The f64 variant needs the most: a, b and c on both sides, and the CPU's own sums.
-    let each = BytesEach {
-        device: 24,
-        host: 32,
-    };
+    let each = BytesEach { device: 24, host: 32 };
     gpu.device.require_memory(n, each)?;
 
     let singles = |n| random_pair::<f32>(lesson, n);
@@ -77,13 +74,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, block }: Args) -> Result<()> {
         Variant::Cpu => {
             let (a, b) = singles(n);
             let (c, _) = run.measure_cpu("add", Work::Bytes(12 * n), || add_on_cpu(&a, &b));
-            println!(
-                "{} sums, the first {} + {} = {}",
-                commas(n),
-                a[0],
-                b[0],
-                c[0]
-            );
+            println!("{} sums, the first {} + {} = {}", commas(n), a[0], b[0], c[0]);
             Ok(())
         }
         Variant::Simple => gpu.add(run, "add", n, singles(n)).map(drop),
@@ -92,8 +83,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, block }: Args) -> Result<()> {
         Variant::Unguarded => {
             let on_gpu = OnGpu::Fails(CudaError::AssertError);
             run.expect_fault(Fault::Panic, on_gpu, |run| {
-                gpu.add(run, "add_unguarded", 1_024, singles(1_022))
-                    .map(drop)
+                gpu.add(run, "add_unguarded", 1_024, singles(1_022)).map(drop)
             })
         }
         Variant::Tuned => {

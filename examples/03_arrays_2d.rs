@@ -49,15 +49,9 @@ fn lesson(lesson: &Lesson<Variant>, Args { width, height }: Args) -> Result<()> 
     let module = Module::from_ptx(ptx::ARRAYS_2D, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
 
-    ensure!(
-        width <= 500_000_000,
-        "--width is at most 5e8: a 2D copy's rows end at 2 GiB"
-    );
+    ensure!(width <= 500_000_000, "--width is at most 5e8: a 2D copy's rows end at 2 GiB");
     let row = (4 * width).next_multiple_of(512);
-    let each = BytesEach {
-        device: 2 * row,
-        host: 5 * row,
-    };
+    let each = BytesEach { device: 2 * row, host: 5 * row };
     lesson.device.require_memory(height, each)?;
     let grid = lesson.device.grid_for([width, height, 1], BLOCK)?;
 
@@ -157,10 +151,7 @@ fn download_rows(rows: &[DeviceBuffer<f32>]) -> CudaResult<Vec<f32>> {
 
 /// What it takes to put one array on the device.
 fn cost(run: &mut Run, allocations: usize, copies: usize, bytes: usize) {
-    println!(
-        "Allocations: {allocations}, copies: {copies}, device bytes: {}.",
-        commas(bytes)
-    );
+    println!("Allocations: {allocations}, copies: {copies}, device bytes: {}.", commas(bytes));
     run.note("allocations", allocations);
     run.note("copies", copies);
     run.note("device_bytes", bytes);
@@ -168,15 +159,9 @@ fn cost(run: &mut Run, allocations: usize, copies: usize, bytes: usize) {
 
 // ANCHOR: mistake
 fn row_pointers(run: &mut Run, values: &[f32], width: usize, height: usize) -> Result<()> {
-    run.expect(
-        Expect::Wrong,
-        "a 2D copy moves the bytes that it is given, and follows no pointer",
-    );
+    run.expect(Expect::Wrong, "a 2D copy moves the bytes that it is given, and follows no pointer");
     // What C calls a `float **`: the address of each row.
-    let mut table: Vec<usize> = values
-        .chunks(width)
-        .map(|row| row.as_ptr().addr())
-        .collect();
+    let mut table: Vec<usize> = values.chunks(width).map(|row| row.as_ptr().addr()).collect();
     // In C the copy reads on past the end of the table. Zeros make that safe here.
     table.resize(values.len(), 0);
     let table_as_floats: &[f32] = &bytemuck::cast_slice(&table)[..values.len()];
@@ -185,10 +170,7 @@ fn row_pointers(run: &mut Run, values: &[f32], width: usize, height: usize) -> R
     array.copy_from(table_as_floats)?;
     // ANCHOR_END: mistake
     let got = array.as_host_vec()?;
-    println!(
-        "Row 0 is at host address {:#018x}. The bits that arrived:",
-        table[0]
-    );
+    println!("Row 0 is at host address {:#018x}. The bits that arrived:", table[0]);
     let bits = |x, y| format!("{:08x}", f32::to_bits(got[y * width + x]));
     println!("{}", text::matrix(width, height, bits));
     let arrived = bytemuck::cast_slice(&table).starts_with(bytemuck::cast_slice::<_, u8>(&got));

@@ -51,10 +51,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, grid, block }: Args) -> Result<()>
     let module = Module::from_ptx(ptx::GRID_STRIDE, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     lesson.device.require_launch(grid, block)?;
-    let each = BytesEach {
-        device: 12,
-        host: 0,
-    };
+    let each = BytesEach { device: 12, host: 0 };
     lesson.device.require_memory(n, each)?;
 
     // An input is a function of its index. So the host never holds a whole vector, only a piece.
@@ -88,10 +85,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, grid, block }: Args) -> Result<()>
 
         let mut added = n;
         if matches!(variant, Variant::OneEach) && threads < n {
-            run.expect(
-                Expect::WrongAt(threads..n),
-                "no thread has an index in the tail",
-            );
+            run.expect(Expect::WrongAt(threads..n), "no thread has an index in the tail");
             added = threads;
         }
 

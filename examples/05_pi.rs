@@ -77,10 +77,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::PI, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
-    let each = BytesEach {
-        device: 36,
-        host: 80,
-    };
+    let each = BytesEach { device: 36, host: 80 };
     lesson.device.require_memory(n as usize, each)?;
 
     // ANCHOR: set_up
@@ -92,16 +89,9 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
     // ANCHOR_END: set_up
 
     // Counted from the end, so that the last, partly filled block is always among them.
-    let every = if check_all {
-        1
-    } else {
-        u64::from(n).pow(2).div_ceil(CHECKED_SAMPLES)
-    };
+    let every = if check_all { 1 } else { u64::from(n).pow(2).div_ceil(CHECKED_SAMPLES) };
     let checked: Vec<u32> = (0..n).rev().step_by(every as usize).rev().collect();
-    let want: Vec<u32> = checked
-        .par_iter()
-        .map(|&t| trial(first.stream(t), n))
-        .collect();
+    let want: Vec<u32> = checked.par_iter().map(|&t| trial(first.stream(t), n)).collect();
 
     let (mut cpu, mut cpu_rate, mut gpu) = (None, None, None::<Trials>);
     lesson.each_variant(|variant, run| {
@@ -140,32 +130,19 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
         let mut rate = None;
         match variant {
             Variant::Uncleared => {
-                run.expect(
-                    Expect::Wrong,
-                    "each counter still holds n from earlier work",
-                );
+                run.expect(Expect::Wrong, "each counter still holds n from earlier work");
                 sample(n)?;
             }
             Variant::FloatCounter => {
                 if want.iter().any(|&hits| hits > n / 2) {
-                    run.expect(
-                        Expect::Wrong,
-                        "it starts n / 2 short of 2²⁴, and sticks there",
-                    );
+                    run.expect(Expect::Wrong, "it starts n / 2 short of 2²⁴, and sticks there");
                 }
                 sample(0)?;
             }
-            _ => {
-                rate = run
-                    .measure("sample", work(n), &stream, || sample(0))?
-                    .rate()
-            }
+            _ => rate = run.measure("sample", work(n), &stream, || sample(0))?.rate(),
         }
 
-        let trials = Trials {
-            hits: hits.as_host_vec()?,
-            samples: n,
-        };
+        let trials = Trials { hits: hits.as_host_vec()?, samples: n };
         trials.report(run);
         let got: Vec<u32> = checked.iter().map(|&t| trials.hits[t as usize]).collect();
         run.check("hits", &got, &want);
@@ -174,16 +151,10 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
         }
         trials.check(run);
         if let Some(earlier) = &gpu {
-            run.check_that(
-                "Every trial equals the last kernel's",
-                trials.hits == earlier.hits,
-            );
+            run.check_that("Every trial equals the last kernel's", trials.hits == earlier.hits);
         }
         if let Some(((rate, _), (cpu_rate, _))) = rate.zip(cpu_rate.as_ref()) {
-            println!(
-                "{} times as fast as one CPU core",
-                commas((rate / cpu_rate).round())
-            );
+            println!("{} times as fast as one CPU core", commas((rate / cpu_rate).round()));
             run.note("speed_up", rate / cpu_rate);
         }
         gpu = Some(trials);

@@ -53,20 +53,14 @@ enum Variant {
 }
 
 /// In kcal/mol. Map files hold three decimals.
-const TOLERANCE: Tolerance = Tolerance {
-    absolute: 0.002,
-    relative: 1e-4,
-};
+const TOLERANCE: Tolerance = Tolerance { absolute: 0.002, relative: 1e-4 };
 
 fn main() -> ExitCode {
     common::run("06_gridmap", lesson)
 }
 
 fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
-    let receptor = args
-        .receptor
-        .as_deref()
-        .unwrap_or(Path::new("peptide.pdbqt"));
+    let receptor = args.receptor.as_deref().unwrap_or(Path::new("peptide.pdbqt"));
     let atoms = match args.receptor {
         Some(_) => pdbqt::read(receptor)?,
         None => pdbqt::parse(include_str!("data/peptide.pdbqt"), receptor)?,
@@ -87,17 +81,11 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let brick = Shape::new(BRICK, BRICK, BRICK);
     let padded = GridMap::pad(points, brick)?;
     // The host keeps the staging buffer and three f64 arrays: the map, its start and the reference.
-    let each = BytesEach {
-        device: 4,
-        host: 4 + 3 * 8,
-    };
+    let each = BytesEach { device: 4, host: 4 + 3 * 8 };
     lesson.device.require_memory(padded.count(), each)?;
     let mut map = GridMap::new(points, brick)?;
     println!("{}: {} atoms", receptor.display(), commas(atoms.len()));
-    println!(
-        "{points} points, {} Å apart, padded to {padded} on the device",
-        grid.spacing
-    );
+    println!("{points} points, {} Å apart, padded to {padded} on the device", grid.spacing);
 
     // The kernel adds to what it finds. To show that, the CPU does the first atom of several.
     let (first, others) = atoms.split_at(usize::from(atoms.len() > 1));
@@ -139,10 +127,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
         let values = map.values()?; // waits for the download
         run.check_close("map", values, &expected, TOLERANCE);
         // ANCHOR_END: check
-        let errors = values
-            .iter()
-            .zip(&expected)
-            .map(|(got, want)| (got - want).abs());
+        let errors = values.iter().zip(&expected).map(|(got, want)| (got - want).abs());
         let largest_error = errors.fold(0.0, f64::max);
         println!("The largest error is {largest_error:.5} kcal/mol");
         run.note("largest_error", largest_error);
@@ -170,9 +155,7 @@ fn save(directory: &Path, receptor: &Path, grid: &Grid, values: &[f64]) -> Resul
         receptor: &receptor.to_string_lossy(),
     };
     let [map, png] = ["map", "png"].map(|kind| directory.join(format!("{stem}.e.{kind}")));
-    output::write(&map, &[receptor], |out| {
-        map_file::write(out, &names, grid, values)
-    })?;
+    output::write(&map, &[receptor], |out| map_file::write(out, &names, grid, values))?;
     let slice = Slice::through_center(grid, values);
     output::write(&png, &[receptor], |out| slice.write_png(out))?;
     println!("Wrote {} and {}", map.display(), png.display());
@@ -180,19 +163,12 @@ fn save(directory: &Path, receptor: &Path, grid: &Grid, values: &[f64]) -> Resul
 }
 
 fn three<T: FromStr<Err: Display>>(text: &str) -> Result<[T; 3], String> {
-    let numbers = text
-        .split([',', 'x', ' '])
-        .filter(|it| !it.is_empty())
-        .map(str::parse);
+    let numbers = text.split([',', 'x', ' ']).filter(|it| !it.is_empty()).map(str::parse);
     let numbers: Result<Vec<T>, T::Err> = numbers.collect();
     let numbers = numbers.map_err(|error| error.to_string())?;
-    numbers
-        .try_into()
-        .or(Err("expected three numbers, as in 10,20,30".into()))
+    numbers.try_into().or(Err("expected three numbers, as in 10,20,30".into()))
 }
 
 fn one_or_three(text: &str) -> Result<[u32; 3], String> {
-    text.parse()
-        .map(|count| [count; 3])
-        .or_else(|_| three(text))
+    text.parse().map(|count| [count; 3]).or_else(|_| three(text))
 }

@@ -47,18 +47,13 @@ fn main() -> ExitCode {
 fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let side = lesson.device.pick(8_192, 1_024);
     let (width, height) = (args.width.unwrap_or(side), args.height.unwrap_or(side));
-    ensure!(
-        width.max(height) <= LONGEST_SIDE,
-        "--width and --height are at most 2e9"
-    );
+    ensure!(width.max(height) <= LONGEST_SIDE, "--width and --height are at most 2e9");
     let n = width as usize * height as usize;
 
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::TRANSPOSE, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
-    lesson
-        .device
-        .require_memory(n, BytesEach { device: 8, host: 8 })?;
+    lesson.device.require_memory(n, BytesEach { device: 8, host: 8 })?;
 
     let input: Vec<f32> = lesson.rng().random_iter().take(n).collect();
     let transposed = transpose_on_cpu(&input, width as usize, height as usize);
@@ -92,11 +87,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
             }
         })?;
 
-        let want = if variant == Variant::Copy {
-            &input
-        } else {
-            &transposed
-        };
+        let want = if variant == Variant::Copy { &input } else { &transposed };
         Ok(run.check_device("out", &out, |i| want[i])?)
     })
 }

@@ -18,10 +18,7 @@ const MOST: usize = 4_000_000_000;
 
 // ANCHOR: tolerance
 /// On its way to the root an element passes at most 32 additions, each off by at most half a step.
-const TREE: Tolerance = Tolerance {
-    absolute: 0.0,
-    relative: 32.0 * f32::EPSILON as f64 / 2.0,
-};
+const TREE: Tolerance = Tolerance { absolute: 0.0, relative: 32.0 * f32::EPSILON as f64 / 2.0 };
 // ANCHOR_END: tolerance
 
 /// Lesson 10: barriers, divergence and warp shuffles
@@ -71,9 +68,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, input }: Args) -> Result<()> {
     let module = Module::from_ptx(ptx::REDUCTION, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     // The values, as much again of scratch, and the blocks' sums.
-    lesson
-        .device
-        .require_memory(n, BytesEach { device: 9, host: 4 })?;
+    lesson.device.require_memory(n, BytesEach { device: 9, host: 4 })?;
 
     let element = |random: f32| match input {
         Input::Uniform => random,
@@ -107,10 +102,7 @@ fn naive(run: &mut Run) -> Result<()> {
     // ANCHOR: naive
     let sum: f32 = iter::repeat_n(1.23, 100_000_000).sum();
     // ANCHOR_END: naive
-    run.expect(
-        Expect::Wrong,
-        "the total grows until adding 1.23 no longer changes it",
-    );
+    run.expect(Expect::Wrong, "the total grows until adding 1.23 no longer changes it");
     run.check_close("sum", &[sum], &[1.23e8], TREE);
     run.check_that("The sum plus 1.23 is the sum", sum + 1.23 == sum);
     Ok(())
@@ -128,9 +120,7 @@ fn level_by_level(
     // 10⁸ elements leave 390,625 sums, then 1,526, then 6, then 1.
     let next = |&len: &usize| (len > 1).then(|| len.div_ceil(BLOCK));
     let lengths = iter::successors(Some(values.len().div_ceil(BLOCK)), next);
-    let levels = lengths
-        .map(poisoned::<f32>)
-        .collect::<CudaResult<Vec<_>>>()?;
+    let levels = lengths.map(poisoned::<f32>).collect::<CudaResult<Vec<_>>>()?;
 
     run.measure("sum", Work::Bytes(4 * values.len()), stream, || {
         for (from, to) in iter::once(values).chain(&levels).zip(&levels) {

@@ -63,18 +63,12 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
         Some(path) => file_size(path)?,
         None => args.n.unwrap_or(lesson.device.pick(1 << 28, 1 << 21)),
     };
-    ensure!(
-        n <= MOST,
-        "a bin has 32 bits, so the input is at most {} bytes",
-        commas(MOST)
-    );
+    ensure!(n <= MOST, "a bin has 32 bits, so the input is at most {} bytes", commas(MOST));
 
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::HISTOGRAM, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
-    lesson
-        .device
-        .require_memory(n, BytesEach { device: 1, host: 1 })?;
+    lesson.device.require_memory(n, BytesEach { device: 1, host: 1 })?;
 
     let bytes = match &args.path {
         Some(path) => fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
@@ -136,10 +130,7 @@ fn generate(lesson: &Lesson<Variant>, input: Input, n: usize) -> Vec<u8> {
         Input::Skewed => (random() & random() & random()).to_le_bytes(),
         Input::Equal => [b'Z'; 8],
     });
-    let mut bytes = words
-        .take(n.div_ceil(8))
-        .collect::<Vec<_>>()
-        .into_flattened();
+    let mut bytes = words.take(n.div_ceil(8)).collect::<Vec<_>>().into_flattened();
     bytes.truncate(n);
     bytes
 }
@@ -154,17 +145,12 @@ fn file_size(path: &Path) -> Result<usize> {
 }
 
 fn show_commonest(bins: &[u32; BINS], n: usize) {
-    let mut ranked: Vec<(u8, u32)> = (0..=u8::MAX)
-        .zip(*bins)
-        .filter(|&(_, count)| count > 0)
-        .collect();
+    let mut ranked: Vec<(u8, u32)> =
+        (0..=u8::MAX).zip(*bins).filter(|&(_, count)| count > 0).collect();
     ranked.sort_by_key(|&(_, count)| Reverse(count));
     println!("Of {} bytes, the commonest are:", commas(n));
     for &(byte, count) in ranked.iter().take(5) {
-        let (name, share) = (
-            format!("'{}'", byte.escape_ascii()),
-            f64::from(count) / n as f64,
-        );
+        let (name, share) = (format!("'{}'", byte.escape_ascii()), f64::from(count) / n as f64);
         let bar = "█".repeat((50.0 * share).ceil() as usize);
         println!("{name:>8} {:5.1}% {bar}", 100.0 * share);
     }

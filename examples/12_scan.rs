@@ -50,10 +50,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n }: Args) -> Result<()> {
         stream: Stream::new(StreamFlags::DEFAULT, None)?,
     };
     // The compaction needs the most: its input, marks, counts and output.
-    let each = BytesEach {
-        device: 17,
-        host: 16,
-    };
+    let each = BytesEach { device: 17, host: 16 };
     lesson.device.require_memory(n, each)?;
 
     let values: Vec<u32> = lesson.rng().random_iter().take(n).collect();
@@ -144,12 +141,7 @@ impl OnePass {
     fn new(kernel: &'static str, threads: u32, n: usize) -> CudaResult<Self> {
         let tiles = n.div_ceil(TILE);
         let chain = poisoned(Chain::words(tiles))?;
-        Ok(Self {
-            kernel,
-            threads,
-            tiles: tiles as u32,
-            chain,
-        })
+        Ok(Self { kernel, threads, tiles: tiles as u32, chain })
     }
 
     // ANCHOR: one_pass

@@ -78,17 +78,10 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
             Variant::Registers => ("registers", square, [SIDE * PATCH; 2]),
             Variant::Tuned => {
                 let best = tiling::fastest(m, n, lesson.device.multiprocessors);
-                (
-                    best.kernel,
-                    best.threads().into(),
-                    [best.width(), best.height()],
-                )
+                (best.kernel, best.threads().into(), [best.width(), best.height()])
             }
         };
-        let (kernel, grid) = (
-            module.get_function(name)?,
-            (n.div_ceil(width), m.div_ceil(height)),
-        );
+        let (kernel, grid) = (module.get_function(name)?, (n.div_ceil(width), m.div_ceil(height)));
         lesson.device.require_launch(grid, block)?;
         let c = poisoned::<f32>(elements[2])?;
         // SAFETY: the arguments match the kernel's parameters, and the matrices have these sizes.
@@ -126,11 +119,7 @@ impl Problem {
         let b_columns = vectors(columns.min(Self::COLUMNS));
         let row_of_c = |row: &Vec<f32>| b_columns.iter().map(|column| dot(row, column)).collect();
         let products = a_rows.iter().map(row_of_c).collect();
-        Self {
-            a_rows,
-            b_columns,
-            products,
-        }
+        Self { a_rows, b_columns, products }
     }
 
     fn a(&self, row: usize, column: usize) -> f32 {

@@ -55,20 +55,12 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, chunks, steps }: Args) -> Result<(
     ensure!(chunks <= 1_000, "--chunks is at most 1,000");
     ensure!(steps <= 10_000, "--steps is at most 10,000");
     let _context = cust::quick_init()?;
-    let each = BytesEach {
-        device: 8,
-        host: 20,
-    };
+    let each = BytesEach { device: 8, host: 20 };
     lesson.device.require_memory(n, each)?;
 
     let pattern: Vec<f32> = lesson.rng().random_iter().take(PERIOD).collect();
     let results = pattern.iter().map(|&value| churned(value, steps));
-    let want: Vec<f32> = results
-        .collect::<Vec<_>>()
-        .into_iter()
-        .cycle()
-        .take(n)
-        .collect();
+    let want: Vec<f32> = results.collect::<Vec<_>>().into_iter().cycle().take(n).collect();
     // ANCHOR: memory
     let mut pageable_in: Vec<f32> = pattern.iter().copied().cycle().take(n).collect();
     let mut pageable_out = vec![0.0; n];
@@ -162,9 +154,8 @@ impl Gpu {
             let grid = len.div_ceil(BLOCK as usize * PER_THREAD) as u32;
 
             // SAFETY: the caller leaves the host's memory alone until the copy is over.
-            timeline.add('U', i, upload, || unsafe {
-                device_in.async_copy_from(host_in, upload)
-            })?;
+            timeline
+                .add('U', i, upload, || unsafe { device_in.async_copy_from(host_in, upload) })?;
             if variant == Variant::Tuned {
                 wait_for(compute, upload)?;
             }

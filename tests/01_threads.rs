@@ -16,10 +16,7 @@ fn sorted_lines<'a>(report: &'a Value, name: &str) -> Vec<&'a str> {
 #[test]
 fn every_thread_says_hello() {
     let report = LESSON.json(&[]);
-    assert_eq!(
-        variants(&report),
-        ["host", "one", "many", "numbered", "xy", "locate"]
-    );
+    assert_eq!(variants(&report), ["host", "one", "many", "numbered", "xy", "locate"]);
     assert_eq!(sorted_lines(&report, "one"), ["Hello from the GPU!"]);
     assert_eq!(sorted_lines(&report, "many"), ["Hello from the GPU!"; 8]);
 
@@ -35,10 +32,7 @@ fn every_thread_says_hello() {
 #[test]
 fn a_kernels_text_comes_under_its_own_heading() {
     let text = LESSON.text(&[]);
-    assert!(
-        text.contains("1 block of 1 thread\nHello from the GPU!\n"),
-        "{text}"
-    );
+    assert!(text.contains("1 block of 1 thread\nHello from the GPU!\n"), "{text}");
 }
 
 #[test]
@@ -59,10 +53,7 @@ fn threads_find_their_place_in_any_shape() {
 fn the_table_starts_a_new_warp_in_each_block() {
     let text = LESSON.text(&["--variant=locate", "--grid=2", "--block=8x5"]);
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(
-        words.contains("(0, 0, 0) (7, 4, 0) 39 1 7 (1, 0, 0) (0, 0, 0) 40 0 0"),
-        "{text}"
-    );
+    assert!(words.contains("(0, 0, 0) (7, 4, 0) 39 1 7 (1, 0, 0) (0, 0, 0) 40 0 0"), "{text}");
 }
 
 #[test]

@@ -7,32 +7,15 @@ const LESSON: Lesson = Lesson("02_vector_add");
 #[test]
 fn the_default_run_passes() {
     let report = LESSON.json(&[]);
-    assert_eq!(
-        variants(&report),
-        ["cpu", "simple", "f64", "classic", "unguarded", "tuned"]
-    );
+    assert_eq!(variants(&report), ["cpu", "simple", "f64", "classic", "unguarded", "tuned"]);
 }
 
 #[test]
 fn every_kernel_adds_random_vectors_that_do_not_divide_evenly() {
     // An odd size leaves the tuned kernel half a pair.
-    for (n, block) in [
-        (1, "256"),
-        (3, "1"),
-        (254, "33"),
-        (1_028, "256"),
-        (10_007, "1024"),
-    ] {
+    for (n, block) in [(1, "256"), (3, "1"), (254, "33"), (1_028, "256"), (10_007, "1024")] {
         let size = n.to_string();
-        let args = [
-            "--variant=simple,f64,tuned",
-            "--n",
-            &size,
-            "--block",
-            block,
-            "--seed",
-            &size,
-        ];
+        let args = ["--variant=simple,f64,tuned", "--n", &size, "--block", block, "--seed", &size];
         let report = LESSON.json(&args);
         for name in ["simple", "f64", "tuned"] {
             assert_all_right(variant(&report, name), n);
@@ -53,10 +36,7 @@ fn the_tuned_kernel_moves_the_same_sectors_in_half_the_requests() {
 #[test]
 fn the_classic_check_shows_how_far_apart_f32s_are() {
     let text = LESSON.text(&["--variant=classic"]);
-    assert!(
-        text.contains("off by 6.7e-8 where f32s are 2.4e-7 apart"),
-        "{text}"
-    );
+    assert!(text.contains("off by 6.7e-8 where f32s are 2.4e-7 apart"), "{text}");
 }
 
 #[test]

@@ -31,11 +31,7 @@ fn each_way_doubles_random_arrays_that_do_not_divide_evenly() {
 fn the_pitch_and_the_cost_of_each_way_are_reported() {
     let report = LESSON.json(&["--width=129", "--height=10"]);
     assert_eq!(variant(&report, "pitched")["pitch_bytes"], 1_024);
-    for (way, copies, bytes) in [
-        ("rows", 11, 5_240),
-        ("flat", 1, 5_160),
-        ("pitched", 1, 10_240),
-    ] {
+    for (way, copies, bytes) in [("rows", 11, 5_240), ("flat", 1, 5_160), ("pitched", 1, 10_240)] {
         assert_eq!(variant(&report, way)["copies"], copies, "{way}");
         assert_eq!(variant(&report, way)["device_bytes"], bytes, "{way}");
     }
@@ -64,9 +60,6 @@ fn what_does_not_fit_is_refused() {
     LESSON.refuses(&["--width", "0"], "at least 1");
     LESSON.refuses(&["--width", "1e9"], "at most 5e8");
     LESSON.refuses(&["--width=1e5", "--height=1e5"], "device memory");
-    LESSON.refuses(
-        &["--width=5e8", "--height=1e15"],
-        "more memory than any machine",
-    );
+    LESSON.refuses(&["--width=5e8", "--height=1e15"], "more memory than any machine");
     LESSON.refuses(&["--height", "524_281"], "along y is 65,535");
 }

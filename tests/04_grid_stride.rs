@@ -19,13 +19,9 @@ fn one_element_each_leaves_a_tail_and_the_stride_loop_does_not() {
 
 #[test]
 fn the_stride_loop_adds_random_vectors_on_any_launch() {
-    for (n, grid, block) in [
-        (1, 3, 5),
-        (1_001, 1, 1),
-        (10_007, 7, 33),
-        (999, 1, 1_024),
-        (64, 2, 32),
-    ] {
+    for (n, grid, block) in
+        [(1, 3, 5), (1_001, 1, 1), (10_007, 7, 33), (999, 1, 1_024), (64, 2, 32)]
+    {
         let options = [("n", n), ("grid", grid), ("block", block), ("seed", n)];
         let args = options.map(|(name, value)| format!("--{name}={value}"));
         let report = LESSON.json(&args.each_ref().map(String::as_str));
@@ -33,10 +29,7 @@ fn the_stride_loop_adds_random_vectors_on_any_launch() {
         assert_all_right(variant(&report, "device-sized"), n);
 
         let one_each = variant(&report, "one-each");
-        assert_eq!(
-            one_each["checks"][0]["wrong"],
-            n.saturating_sub(grid * block)
-        );
+        assert_eq!(one_each["checks"][0]["wrong"], n.saturating_sub(grid * block));
         assert_eq!(one_each["wrong_on_purpose"], n > grid * block);
     }
 }

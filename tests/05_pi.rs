@@ -73,21 +73,13 @@ fn registers_spare_the_memory_and_tuning_spares_instructions() {
 #[test]
 fn out_holds_each_trial_and_the_trials_vary_as_chance_says() {
     let out = empty_folder("pi").join("new folder");
-    let args = [
-        "--variant=cpu,tuned",
-        "--n=800",
-        "--out",
-        out.to_str().unwrap(),
-    ];
+    let args = ["--variant=cpu,tuned", "--n=800", "--out", out.to_str().unwrap()];
     assert!(LESSON.text(&args).contains("between π ± 2 standard errors"));
     for file in ["cpu.csv", "gpu.csv"] {
         let csv = fs::read_to_string(out.join(file)).unwrap();
         assert_eq!(csv.lines().next(), Some("trial,hits,samples,estimate"));
         let estimate = |line: &str| line.rsplit(',').next().unwrap().parse::<f64>().unwrap();
-        let errors = csv
-            .lines()
-            .skip(1)
-            .map(|line| estimate(line) - std::f64::consts::PI);
+        let errors = csv.lines().skip(1).map(|line| estimate(line) - std::f64::consts::PI);
         assert_eq!(errors.clone().count(), 800);
         // One trial's standard error is 1.642 / √800.
         let spread = (errors.map(|error| error * error).sum::<f64>() / 800.0).sqrt();

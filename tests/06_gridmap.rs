@@ -38,12 +38,7 @@ fn the_tuned_kernel_does_less_work_on_far_atoms() {
 
 #[test]
 fn any_box_is_right_and_an_even_count_grows_by_one() {
-    for (points, count) in [
-        ("1", 1),
-        ("8", 9 * 9 * 9),
-        ("9", 9 * 9 * 9),
-        ("17,1,6", 17 * 7),
-    ] {
+    for (points, count) in [("1", 1), ("8", 9 * 9 * 9), ("9", 9 * 9 * 9), ("17,1,6", 17 * 7)] {
         let report = LESSON.json(&["--points", points, "--center", "-4.5,2,-1"]);
         for name in VARIANTS {
             assert_all_right(variant(&report, name), count);
@@ -70,14 +65,8 @@ fn a_receptor_of_any_size_is_right() {
 fn it_draws_a_slice_and_writes_a_map_and_an_image() {
     let directory = empty_directory();
     let out = directory.join("maps");
-    let text = LESSON.text(&[
-        "--points",
-        "11,7,3",
-        "--spacing",
-        "2",
-        "--out",
-        out.to_str().unwrap(),
-    ]);
+    let text =
+        LESSON.text(&["--points", "11,7,3", "--spacing", "2", "--out", out.to_str().unwrap()]);
     let slice: Vec<&str> = text.lines().filter(|line| line.starts_with('|')).collect();
     assert_eq!(slice.len(), 7, "{text}");
     assert!(slice.iter().all(|line| line.len() == 2 + 2 * 11), "{text}");
@@ -85,11 +74,7 @@ fn it_draws_a_slice_and_writes_a_map_and_an_image() {
     let map = fs::read_to_string(out.join("peptide.e.map")).unwrap();
     assert!(map.contains("\nNELEMENTS 10 6 2\n"));
     assert_eq!(map.lines().count(), 6 + 11 * 7 * 3);
-    assert!(
-        fs::read(out.join("peptide.e.png"))
-            .unwrap()
-            .starts_with(b"\x89PNG")
-    );
+    assert!(fs::read(out.join("peptide.e.png")).unwrap().starts_with(b"\x89PNG"));
     assert_eq!(fs::read_dir(out).unwrap().count(), 2);
 }
 
@@ -135,12 +120,9 @@ fn the_peptide_agrees_with_autogrid() {
 #[test]
 fn random_receptors_agree_with_autogrid() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(6);
-    for (atoms, reach, spacing) in [
-        (40, 3.0, 0.375),
-        (700, 18.0, 0.375),
-        (400, 20.0, 1.0),
-        (300, 70.0, 2.5),
-    ] {
+    for (atoms, reach, spacing) in
+        [(40, 3.0, 0.375), (700, 18.0, 0.375), (400, 20.0, 1.0), (300, 70.0, 2.5)]
+    {
         let npts = [(); 3].map(|()| 2 * rng.random_range(4..10));
         let center = [(); 3].map(|()| f64::from(rng.random_range(-200_000..200_000)) / 1000.0);
         let receptor = random_receptor(&mut rng, atoms, reach, center);
@@ -165,11 +147,7 @@ fn random_receptor(
     center: [f64; 3],
 ) -> String {
     let record = |serial: usize| {
-        let step = if serial.is_multiple_of(4) {
-            0.375
-        } else {
-            0.001
-        };
+        let step = if serial.is_multiple_of(4) { 0.375 } else { 0.001 };
         let [x, y, z] =
             center.map(|it| it + (rng.random_range(-reach..reach) / step).round() * step);
         let charge = rng.random_range(-1.0..1.0);
@@ -183,11 +161,7 @@ fn random_receptor(
 /// Asserts that each variant's file has AutoGrid's header, and its values within the tolerance.
 fn compare_with_autogrid(receptor: &str, npts: [u32; 3], spacing: f64, center: [f64; 3]) {
     if Command::new("autogrid4").arg("--version").output().is_err() {
-        assert_ne!(
-            env::var("CI").as_deref(),
-            Ok("true"),
-            "autogrid4 is not on PATH"
-        );
+        assert_ne!(env::var("CI").as_deref(), Ok("true"), "autogrid4 is not on PATH");
         // Not `eprintln!`, which the test harness would hide.
         let message =
             b"skipped: autogrid4 4.2.9 is not on PATH (conda-forge has it as `autogrid`)\n";
@@ -220,16 +194,10 @@ fn compare_with_autogrid(receptor: &str, npts: [u32; 3], spacing: f64, center: [
         let ours: Vec<&str> = ours.lines().collect();
         assert_eq!(ours[..6], theirs[..6]);
         assert_eq!(ours.len(), theirs.len());
-        let tolerance = Tolerance {
-            absolute: 0.002,
-            relative: 1e-4,
-        };
+        let tolerance = Tolerance { absolute: 0.002, relative: 1e-4 };
         for (index, (ours, theirs)) in ours[6..].iter().zip(&theirs[6..]).enumerate() {
             let agrees = tolerance.allows(ours.parse().unwrap(), theirs.parse().unwrap());
-            assert!(
-                agrees,
-                "{name}[{index}] is {ours}, not {theirs}, for\n{parameters}"
-            );
+            assert!(agrees, "{name}[{index}] is {ours}, not {theirs}, for\n{parameters}");
         }
     }
 }
@@ -240,9 +208,7 @@ fn autogrid_map(directory: &Path) -> String {
     let mut previous = String::new();
     for _ in 0..10 {
         let output = support::output_of(
-            Command::new("autogrid4")
-                .args(["-p", "r.gpf", "-l", "r.glg"])
-                .current_dir(directory),
+            Command::new("autogrid4").args(["-p", "r.gpf", "-l", "r.glg"]).current_dir(directory),
         );
         assert_eq!(output.status, Some(0), "{output:#?}");
         let map = fs::read_to_string(directory.join("r.e.map")).unwrap();

@@ -3,14 +3,7 @@ mod support;
 use support::{Lesson, assert_all_right, count, variant, variants};
 
 const LESSON: Lesson = Lesson("09_transpose");
-const RUNGS: [&str; 6] = [
-    "copy",
-    "strided-reads",
-    "strided-writes",
-    "tiled",
-    "padded",
-    "tuned",
-];
+const RUNGS: [&str; 6] = ["copy", "strided-reads", "strided-writes", "tiled", "padded", "tuned"];
 
 /// A matrix of whole tiles, and the requests that it takes to read it once.
 const SQUARE: [&str; 2] = ["--width=128", "--height=128"];
@@ -30,14 +23,7 @@ fn the_default_run_passes() {
 
 #[test]
 fn every_rung_is_right_at_awkward_sizes() {
-    for (width, height) in [
-        (1, 1),
-        (1, 1_009),
-        (1_009, 1),
-        (33, 31),
-        (131, 67),
-        (64, 200),
-    ] {
+    for (width, height) in [(1, 1), (1, 1_009), (1_009, 1), (33, 31), (131, 67), (64, 200)] {
         assert_every_rung_is_right(width, height);
     }
 }
@@ -68,11 +54,7 @@ fn a_column_costs_eight_times_the_sectors_of_a_row() {
     ] {
         let sectors =
             ["global_load_sectors", "global_store_sectors"].map(|it| count(&report, name, it));
-        assert_eq!(
-            sectors,
-            [each_load * REQUESTS, each_store * REQUESTS],
-            "{name}"
-        );
+        assert_eq!(sectors, [each_load * REQUESTS, each_store * REQUESTS], "{name}");
     }
 }
 
@@ -80,11 +62,7 @@ fn a_column_costs_eight_times_the_sectors_of_a_row() {
 fn padding_removes_the_bank_conflicts() {
     let report = LESSON.json(&SQUARE);
     for (name, each_load) in [("tiled", 31), ("padded", 0), ("tuned", 0)] {
-        assert_eq!(
-            count(&report, name, "shared_load_conflicts"),
-            each_load * REQUESTS,
-            "{name}"
-        );
+        assert_eq!(count(&report, name, "shared_load_conflicts"), each_load * REQUESTS, "{name}");
         assert_eq!(count(&report, name, "shared_store_conflicts"), 0, "{name}");
     }
 }

@@ -20,16 +20,8 @@ fn every_rung_adds_each_element_once() {
     for n in [1, 3, 255, 256, 257, 8_191, 8_192, 8_193, 20_011, 65_537] {
         for input in ["signs", "uniform"] {
             let n = n.to_string();
-            let report = LESSON.json(&[
-                "--variant",
-                RUNGS,
-                "--input",
-                input,
-                "--n",
-                &n,
-                "--seed",
-                &n,
-            ]);
+            let report =
+                LESSON.json(&["--variant", RUNGS, "--input", input, "--n", &n, "--seed", &n]);
             for name in RUNGS.split(',') {
                 assert_all_right(variant(&report, name), 1);
             }

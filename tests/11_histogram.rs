@@ -49,11 +49,7 @@ fn private_bins_leave_one_global_atomic_for_each_bin_and_block() {
 fn a_copy_for_each_lane_has_no_bank_conflicts_on_any_input() {
     let conflicts = |input| {
         let report = LESSON.json(&["--variant=wide,tuned", "--n=65536", "--input", input]);
-        for what in [
-            "shared_atomic_conflicts",
-            "shared_load_conflicts",
-            "shared_store_conflicts",
-        ] {
+        for what in ["shared_atomic_conflicts", "shared_load_conflicts", "shared_store_conflicts"] {
             assert_eq!(count(&report, "tuned", what), 0, "{input}: {what}");
         }
         count(&report, "wide", "shared_atomic_conflicts")
@@ -70,14 +66,7 @@ fn a_file_is_counted_byte_for_byte() {
     let report = LESSON.json(&["--file", &path]);
     for name in RUNGS {
         let bins = &variant(&report, name)["bins"];
-        for (byte, times) in [
-            (b'a', 10),
-            (b'b', 4),
-            (b'\r', 1),
-            (0xFF, 1),
-            (0, 1),
-            (b'z', 0),
-        ] {
+        for (byte, times) in [(b'a', 10), (b'b', 4), (b'\r', 1), (0xFF, 1), (0, 1), (b'z', 0)] {
             assert_eq!(bins[usize::from(byte)], times, "{name}: {byte}");
         }
     }

@@ -13,13 +13,7 @@ fn run(variants: &str, [m, n, k]: [usize; 3]) -> serde_json::Value {
 
 #[test]
 fn every_rung_is_right_at_awkward_sizes() {
-    for sides @ [m, n, _] in [
-        [1, 1, 1],
-        [1, 131, 64],
-        [131, 1, 33],
-        [2, 3, 257],
-        [131, 67, 37],
-    ] {
+    for sides @ [m, n, _] in [[1, 1, 1], [1, 131, 64], [131, 1, 33], [2, 3, 257], [131, 67, 37]] {
         let report = run(&RUNGS.join(","), sides);
         assert_eq!(variants(&report), RUNGS);
         for name in RUNGS {
@@ -56,10 +50,7 @@ fn each_rung_shows_its_gain_in_the_counts() {
         of(before).unwrap() / of(after).unwrap()
     };
     assert_eq!(ratio("naive", "coalesced", "global_load_requests"), 1.0);
-    assert_eq!(
-        ratio("naive", "coalesced", "global_load_sectors"),
-        17.0 / 4.0
-    );
+    assert_eq!(ratio("naive", "coalesced", "global_load_sectors"), 17.0 / 4.0);
     assert_eq!(ratio("coalesced", "tiled", "global_load_requests"), 16.0);
     assert_eq!(ratio("tiled", "registers", "shared_load_requests"), 4.0);
     assert!(ratio("registers", "tuned", "shared_load_requests") > 3.9);
@@ -67,11 +58,8 @@ fn each_rung_shows_its_gain_in_the_counts() {
 
 #[test]
 fn tiles_shrink_until_they_fill_the_gpu() {
-    for (side, kernel) in [
-        (4_096, "tuned_128x256"),
-        (1_009, "tuned_64x128"),
-        (512, "tuned_32x64"),
-    ] {
+    for (side, kernel) in [(4_096, "tuned_128x256"), (1_009, "tuned_64x128"), (512, "tuned_32x64")]
+    {
         assert_eq!(tiling::fastest(side, side, 132).kernel, kernel);
     }
 }

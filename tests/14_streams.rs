@@ -21,21 +21,14 @@ fn rounds(run: &Value) -> BTreeMap<String, usize> {
 
 #[test]
 fn every_rung_is_right_and_silent_at_any_size() {
-    for (n, chunks, steps) in [
-        (1, 8, 1),
-        (33, 1_000, 3),
-        (10_007, 1, 20),
-        (40_009, 7, 5),
-        (32_000, 1_000, 2),
-    ] {
+    for (n, chunks, steps) in
+        [(1, 8, 1), (33, 1_000, 3), (10_007, 1, 20), (40_009, 7, 5), (32_000, 1_000, 2)]
+    {
         let options = [("n", n), ("chunks", chunks), ("steps", steps), ("seed", n)];
         let args = options.map(|(name, value)| format!("--{name}={value}"));
         let rungs = RUNGS.join(",");
-        let args = [
-            &args.each_ref().map(String::as_str)[..],
-            &["--variant", &rungs, "--json"],
-        ]
-        .concat();
+        let args =
+            [&args.each_ref().map(String::as_str)[..], &["--variant", &rungs, "--json"]].concat();
         let output = LESSON.run(&args);
         assert!(!output.stderr.contains("error"), "{}", output.stderr);
         assert_eq!(output.status, Some(0), "{args:?}");

@@ -29,12 +29,7 @@ fn assert_forces_are_right(run: &Value, atoms: usize) {
 fn written(name: &str) -> (PathBuf, Value) {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let _ = fs::remove_dir_all(&folder);
-    let report = LESSON.json(&[
-        "--variant=tuned",
-        "--steps=20",
-        "--out",
-        folder.to_str().unwrap(),
-    ]);
+    let report = LESSON.json(&["--variant=tuned", "--steps=20", "--out", folder.to_str().unwrap()]);
     (folder, variant(&report, "tuned").clone())
 }
 
@@ -72,11 +67,7 @@ fn forces_are_right_in_a_melted_box() {
     for name in variants(&report) {
         let run = variant(&report, name);
         // In the crystal, the nearest site is 3.8 Å away.
-        assert!(
-            number(&run["displacement"]) > 3.8,
-            "{}",
-            run["displacement"]
-        );
+        assert!(number(&run["displacement"]) > 3.8, "{}", run["displacement"]);
         assert_forces_are_right(run, 256);
     }
 }
@@ -100,17 +91,11 @@ fn a_frozen_list_gives_the_published_energy_and_a_warning() {
     // The figures are Zheyong Fan's, for 256,000 atoms. Full lists would be 6e-4 eV lower.
     let published = (-19_377.81 - 1_984.59) / 256_000.0;
     let ours = (number(&run["potential"]["mean"]) - number(&run["kinetic"]["mean"])) / 864.0;
-    assert!(
-        (ours - published).abs() < 1e-4,
-        "{ours} against {published}"
-    );
+    assert!((ours - published).abs() < 1e-4, "{ours} against {published}");
 
     let output = LESSON.run(&["--variant=tuned", "--list-radius=10", "--frozen-list"]);
     assert_eq!(output.status, Some(0));
-    assert!(
-        output.stderr.contains("warning: the frozen list misses"),
-        "{output:?}"
-    );
+    assert!(output.stderr.contains("warning: the frozen list misses"), "{output:?}");
 }
 
 #[test]
@@ -127,10 +112,7 @@ fn each_rung_saves_what_it_claims() {
 #[test]
 fn a_list_that_overflows_stops_the_run() {
     for name in &VARIANTS[1..] {
-        LESSON.refuses(
-            &["--cells=6", "--list-radius=14", "--variant", name],
-            "overflowed",
-        );
+        LESSON.refuses(&["--cells=6", "--list-radius=14", "--variant", name], "overflowed");
     }
     // The CPU's lists grow.
     let report = json("--cells=6 --list-radius=14 --steps=1 --variant=cpu");
@@ -140,12 +122,7 @@ fn a_list_that_overflows_stops_the_run() {
 #[test]
 fn a_list_that_overflows_only_later_stops_the_run_too() {
     // The crystal has 248 neighbours within this radius, and 72 more just beyond it.
-    let args = [
-        "--cells=6",
-        "--list-radius=13.7",
-        "--temperature=2000",
-        "--steps=20",
-    ];
+    let args = ["--cells=6", "--list-radius=13.7", "--temperature=2000", "--steps=20"];
     LESSON.json(&[&args[..], &["--variant=tuned", "--frozen-list"]].concat());
     LESSON.refuses(&[&args[..], &["--variant=tuned"]].concat(), "overflowed");
 }
@@ -168,10 +145,7 @@ fn bad_values_are_refused() {
 fn out_holds_the_energies_and_their_plot() {
     let (folder, run) = written("argon energies");
     let text = fs::read_to_string(folder.join("energy.txt")).unwrap();
-    let numbers: Vec<f64> = text
-        .split_whitespace()
-        .map(|it| it.parse().unwrap())
-        .collect();
+    let numbers: Vec<f64> = text.split_whitespace().map(|it| it.parse().unwrap()).collect();
     assert_eq!((text.lines().count(), numbers.len()), (10, 20));
     for (column, energy) in ["kinetic", "potential"].into_iter().enumerate() {
         let mean = numbers[column..].iter().step_by(2).sum::<f64>() / 10.0;

@@ -29,9 +29,7 @@ fn transcript(command_line: &'static str) -> String {
     assert!(child.wait().unwrap().success(), "{text}");
     // Whether the simulator shows its progress depends on the speed of the machine.
     let lines = text.split_inclusive('\n');
-    lines
-        .filter(|line| !line.starts_with("simulating `"))
-        .collect()
+    lines.filter(|line| !line.starts_with("simulating `")).collect()
 }
 
 #[test]

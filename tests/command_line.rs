@@ -20,15 +20,7 @@ fn the_first_line_names_the_device_and_the_last_gives_the_verdict() {
 #[test]
 fn help_lists_the_lessons_options_and_the_shared_ones() {
     let help = ADD.text(&["--help"]);
-    for word in [
-        "Lesson 2",
-        "--n",
-        "--variant",
-        "tuned",
-        "LESSON_DEVICE",
-        "--seed",
-        "--json",
-    ] {
+    for word in ["Lesson 2", "--n", "--variant", "tuned", "LESSON_DEVICE", "--seed", "--json"] {
         assert!(help.contains(word), "{word} is not in {help}");
     }
 }
@@ -54,12 +46,7 @@ fn the_device_option_overrides_the_environment() {
 #[test]
 fn cuda_never_falls_back_to_the_simulator() {
     // An empty list hides the GPUs of a machine that has some.
-    let output = output_of(
-        THREADS
-            .command()
-            .env("CUDA_VISIBLE_DEVICES", "")
-            .arg("--device=cuda"),
-    );
+    let output = output_of(THREADS.command().env("CUDA_VISIBLE_DEVICES", "").arg("--device=cuda"));
     assert_eq!((output.status, &*output.stdout), (Some(2), ""));
     assert_eq!(output.stderr.lines().count(), 1, "{output:?}");
 }
@@ -68,10 +55,7 @@ fn cuda_never_falls_back_to_the_simulator() {
 fn the_seed_decides_the_inputs() {
     let first_sum = |seed| {
         let text = ADD.text(&["--variant=cpu", "--n=1", "--seed", seed]);
-        text.lines()
-            .find(|line| line.contains(" + "))
-            .unwrap()
-            .to_owned()
+        text.lines().find(|line| line.contains(" + ")).unwrap().to_owned()
     };
     assert_eq!(first_sum("7"), first_sum("7"));
     assert_ne!(first_sum("7"), first_sum("8"));
@@ -84,26 +68,13 @@ fn the_simulator_gives_counts_for_each_kernel_and_line_but_no_time() {
     let (measurement, kernel) = (&run["measurements"][0], &run["kernels"][0]);
     assert!(measurement["seconds"].is_null() && measurement["rate"].is_null());
     assert_eq!(measurement["counts"], kernel["counts"]);
-    assert_eq!(
-        (&kernel["kernel"], &kernel["launches"]),
-        (&"add".into(), &1.into())
-    );
+    assert_eq!((&kernel["kernel"], &kernel["launches"]), (&"add".into(), &1.into()));
 
     let lines = kernel["lines"].as_array().unwrap();
-    assert!(
-        lines
-            .iter()
-            .all(|line| line["file"] == "kernels/src/vector_add.rs")
-    );
+    assert!(lines.iter().all(|line| line["file"] == "kernels/src/vector_add.rs"));
     let loaded = |counts: &Value| counts["global_load_bytes"].as_u64().unwrap();
     assert_eq!(loaded(&kernel["counts"]), 8_000);
-    assert_eq!(
-        lines
-            .iter()
-            .map(|line| loaded(&line["counts"]))
-            .sum::<u64>(),
-        8_000
-    );
+    assert_eq!(lines.iter().map(|line| loaded(&line["counts"])).sum::<u64>(), 8_000);
 }
 
 #[test]
@@ -124,10 +95,7 @@ fn json_reports_a_refusal_too() {
         let output = ADD.run(&["--json", bad]);
         let report: Value = serde_json::from_str(&output.stdout).unwrap();
         assert_eq!((output.status, &report["ok"]), (Some(2), &false.into()));
-        assert!(
-            report["error"].as_str().unwrap().contains(cause),
-            "{report}"
-        );
+        assert!(report["error"].as_str().unwrap().contains(cause), "{report}");
     }
 }
 

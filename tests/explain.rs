@@ -34,11 +34,7 @@ fn the_page_has_each_launch_and_shows_the_tail() {
     let launches = launches(&file);
     assert_eq!(launches.len(), 3);
     assert_eq!(launches[0]["title"], "one-each: add_one_each<<<128, 128>>>");
-    assert!(
-        launches[0]["source"]
-            .to_string()
-            .contains("*c.add(i) = a[i] + b[i]")
-    );
+    assert!(launches[0]["source"].to_string().contains("*c.add(i) = a[i] + b[i]"));
     let parts = |launch: usize| launches[launch]["parts"].to_string();
     assert!(parts(0).contains("writes 16,384 of the 33,792 elements of c"));
     assert!(parts(1).contains("writes all 33,792 elements of c"));
@@ -59,12 +55,7 @@ fn a_fault_in_a_child_process_is_on_the_page_and_not_in_the_json() {
     let [launch] = &launches(&file)[..] else {
         panic!("the variant has one launch");
     };
-    assert!(
-        launch["reports"][0]
-            .as_str()
-            .unwrap()
-            .starts_with("error[panic]")
-    );
+    assert!(launch["reports"][0].as_str().unwrap().starts_with("error[panic]"));
     assert!(launch["source"].to_string().contains("at-fault"));
     assert!(launch["warps"].to_string().contains("(faults)"));
 }
@@ -74,15 +65,8 @@ fn a_fault_that_stops_the_lesson_is_on_the_page() {
     let file = fresh("stopped.html");
     let mut lesson = STRIDE.command();
     lesson.args(["--variant", "stride", "--grid", "1", "--explain", &file]);
-    assert_eq!(
-        output_of(lesson.env("WARPSIM_BUDGET", "100")).status,
-        Some(1)
-    );
-    assert!(
-        launches(&file)[0]["reports"]
-            .to_string()
-            .contains("error[hang]")
-    );
+    assert_eq!(output_of(lesson.env("WARPSIM_BUDGET", "100")).status, Some(1));
+    assert!(launches(&file)[0]["reports"].to_string().contains("error[hang]"));
 }
 
 #[test]
@@ -92,10 +76,7 @@ fn bad_usage_is_refused_and_no_file_is_touched() {
     fs::write(&svg, "kept").unwrap();
     let nowhere = fresh("no-folder/page.html");
     for (args, cause) in [
-        (
-            &["--explain", &page, "--device", "cuda"][..],
-            "needs the simulator",
-        ),
+        (&["--explain", &page, "--device", "cuda"][..], "needs the simulator"),
         (&["--explain", &nowhere], "cannot write"),
         (&["--explain", &fresh("kernel.rs")], ".html or .svg"),
         (&["--explain", &page, "--figure", "map=1"], "FILE.svg"),
@@ -108,10 +89,7 @@ fn bad_usage_is_refused_and_no_file_is_touched() {
         STRIDE.refuses(args, cause);
     }
     assert_eq!(STRIDE.run(&["--explain", &nowhere]).stdout, "");
-    assert_eq!(
-        [page, svg].map(|it| fs::read_to_string(it).unwrap()),
-        ["kept"; 2]
-    );
+    assert_eq!([page, svg].map(|it| fs::read_to_string(it).unwrap()), ["kept"; 2]);
     assert!(!Path::new(&absent).exists());
 }
 

@@ -17,10 +17,8 @@ const BAR: RGBColor = RGBColor(0x3b, 0x82, 0xf6);
 const DOT: RGBColor = RGBColor(0xe0, 0x8a, 0x00);
 
 /// Each theme's name, and its colour for text and lines. The page's own background shows through.
-pub const THEMES: [(&str, RGBColor); 2] = [
-    ("light", RGBColor(0x22, 0x22, 0x22)),
-    ("dark", RGBColor(0xdd, 0xdd, 0xdd)),
-];
+pub const THEMES: [(&str, RGBColor); 2] =
+    [("light", RGBColor(0x22, 0x22, 0x22)), ("dark", RGBColor(0xdd, 0xdd, 0xdd))];
 
 pub struct Chart {
     axis: &'static str,
@@ -80,14 +78,8 @@ impl Chart {
     fn draw(&self, backend: SVGBackend, ink: RGBColor) -> Result<()> {
         let area = backend.into_drawing_area();
         let font = ("sans-serif", 17).into_font().color(&ink);
-        let values = self
-            .lines
-            .iter()
-            .flat_map(|it| it.dots.iter().chain([&it.bar]));
-        let largest = values
-            .copied()
-            .filter(|it| it.is_finite())
-            .fold(1.0, f64::max);
+        let values = self.lines.iter().flat_map(|it| it.dots.iter().chain([&it.bar]));
+        let largest = values.copied().filter(|it| it.is_finite()).fold(1.0, f64::max);
         let bottom = -(self.lines.len().max(1) as f64);
         let mut chart = ChartBuilder::on(&area)
             .margin(10)

@@ -87,11 +87,7 @@ fn obey(command: Command) -> Result<()> {
             ensure!(failed.is_empty(), "no figures for {}", failed.join(", "));
             Ok(())
         }
-        Command::Pack {
-            folder,
-            arch,
-            filter,
-        } => {
+        Command::Pack { folder, arch, filter } => {
             let programs = Programs(folder);
             programs.build(&project, &filter.jobs()?, &arch)?;
             programs.add(&env::current_exe()?, "benchmark")
@@ -108,10 +104,7 @@ fn page(root: &Path, check: bool) -> Result<()> {
         ("sizes.md".to_string(), tables::other_sizes(&data)),
         ("spread.md".to_string(), tables::spread(&data)),
     ];
-    for (name, chart) in [
-        ("ratios", Chart::ratios(&data)),
-        ("shares", Chart::shares(&data)),
-    ] {
+    for (name, chart) in [("ratios", Chart::ratios(&data)), ("shares", Chart::shares(&data))] {
         for (theme, ink) in THEMES {
             files.push((format!("{name}-{theme}.svg"), chart.svg(ink)?));
         }
@@ -122,11 +115,7 @@ fn page(root: &Path, check: bool) -> Result<()> {
         if check {
             let is_current =
                 fs::read_to_string(&path).is_ok_and(|old| old.lines().eq(text.lines()));
-            ensure!(
-                is_current,
-                "{} is stale: run `cargo benchmark page`",
-                path.display()
-            );
+            ensure!(is_current, "{} is stale: run `cargo benchmark page`", path.display());
         } else {
             let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, text));
             written.with_context(|| format!("cannot write {}", path.display()))?;

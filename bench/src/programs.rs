@@ -80,11 +80,7 @@ impl Programs {
 
     fn peers(&self, arguments: &[&str]) -> Result<Vec<String>> {
         let output = output_of(Command::new(self.path(PEERS)).args(arguments))?;
-        ensure!(
-            output.status.success(),
-            "the peers failed: {}",
-            complaint(&output)
-        );
+        ensure!(output.status.success(), "the peers failed: {}", complaint(&output));
         let text = String::from_utf8(output.stdout)?;
         Ok(text.lines().map(String::from).collect())
     }
@@ -100,10 +96,7 @@ impl Programs {
         }
         ensure!(report["ok"] == true, "{row} failed: {}", complaint(&output));
         let ran_on = &report["device"]["name"];
-        ensure!(
-            ran_on == card,
-            "the lesson ran on {ran_on}, and the peers on {card}"
-        );
+        ensure!(ran_on == card, "the lesson ran on {ran_on}, and the peers on {card}");
 
         let measurements = report["runs"][0]["measurements"].as_array();
         let is_wanted = |it: &&Value| {

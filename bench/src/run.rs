@@ -15,11 +15,7 @@ use crate::works::{Job, Peer, QUOTED_CARD};
 pub fn run(programs: &Programs, jobs: &[Job], path: &Path) -> Result<Vec<&'static str>> {
     programs.require(jobs)?;
     let (card, libraries) = programs.describe()?;
-    let mut data = Data {
-        card,
-        libraries,
-        rows: Default::default(),
-    };
+    let mut data = Data { card, libraries, rows: Default::default() };
     if path.exists() {
         let old = Data::read(path)?;
         ensure!(

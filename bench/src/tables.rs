@@ -29,9 +29,7 @@ pub fn headline(data: &Data) -> String {
             "| {title} | {size} | {ours} | {rate} | {share} | {peer_name} | {peer} | **{ratio}** |\n"
         ))
     };
-    let lines = rows(data)
-        .filter(|&(_, size, _)| size == 0)
-        .filter_map(line);
+    let lines = rows(data).filter(|&(_, size, _)| size == 0).filter_map(line);
     format!(
         "Card: {}. Peers: {}.\n\n\
          | Work | Size | Time | Rate | Share of the limit | Peer | Peer's figure | Ratio |\n\
@@ -65,18 +63,14 @@ pub fn other_sizes(data: &Data) -> String {
 /// How the processes differ, in each row that has several.
 pub fn spread(data: &Data) -> String {
     let line = |(work, _, row): (&Work, usize, &Row)| {
-        let [ours, peer] = [
-            row.ours.iter().map(|it| it.seconds).collect(),
-            row.peer_seconds.clone(),
-        ]
-        .map(least_middle_most);
+        let [ours, peer] =
+            [row.ours.iter().map(|it| it.seconds).collect(), row.peer_seconds.clone()]
+                .map(least_middle_most);
         let (ours, peer, count) = (ours?, peer?, row.ours.len());
         let ratio = peer[1] / ours[1];
         let [ours, peer] = [ours, peer].map(|times| times.map(time).join(", "));
         let (title, size) = (work.title, size(row));
-        Some(format!(
-            "| {title} | {size} | {count} | {ours} | {peer} | {ratio:.2} |\n"
-        ))
+        Some(format!("| {title} | {size} | {count} | {ours} | {peer} | {ratio:.2} |\n"))
     };
     format!(
         "| Work | Size | Processes | Our best, median, worst | The peer's | Ratio of medians |\n\
@@ -119,10 +113,7 @@ fn rate(row: &Row) -> Option<String> {
 }
 
 fn size(row: &Row) -> String {
-    let extents = row
-        .size
-        .split('x')
-        .map(|it| text(&it.separate_with_commas()));
+    let extents = row.size.split('x').map(|it| text(&it.separate_with_commas()));
     extents.collect::<Vec<_>>().join(" × ")
 }
 

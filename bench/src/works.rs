@@ -51,19 +51,10 @@ const HISTOGRAM: Work = Work {
     ..ON_A_VECTOR
 };
 
-const ARGON: Work = Work {
-    lesson: "15_argon",
-    extents: &["--cells"],
-    ..ON_A_VECTOR
-};
+const ARGON: Work = Work { lesson: "15_argon", extents: &["--cells"], ..ON_A_VECTOR };
 
 pub static WORKS: [Work; 11] = [
-    Work {
-        name: "add",
-        title: "add, f32",
-        lesson: "02_vector_add",
-        ..ON_A_VECTOR
-    },
+    Work { name: "add", title: "add, f32", lesson: "02_vector_add", ..ON_A_VECTOR },
     Work {
         name: "upload",
         title: "pitched upload, f32",
@@ -93,12 +84,7 @@ pub static WORKS: [Work; 11] = [
         peer: Peer::Run("cuBLAS geam"),
         ..ON_A_VECTOR
     },
-    Work {
-        name: "sum",
-        title: "sum, f32",
-        lesson: "10_reduction",
-        ..ON_A_VECTOR
-    },
+    Work { name: "sum", title: "sum, f32", lesson: "10_reduction", ..ON_A_VECTOR },
     Work {
         name: "histogram-uniform",
         title: "histogram, uniform bytes",
@@ -111,23 +97,13 @@ pub static WORKS: [Work; 11] = [
         options: "--variant tuned --input equal",
         ..HISTOGRAM
     },
-    Work {
-        name: "scan",
-        title: "scan, u32",
-        lesson: "12_scan",
-        ..ON_A_VECTOR
-    },
+    Work { name: "scan", title: "scan, u32", lesson: "12_scan", ..ON_A_VECTOR },
     Work {
         name: "matmul",
         title: "matmul, f32",
         lesson: "13_matmul",
         extents: &["--m", "--n", "--k"],
-        sizes: &[
-            "4096x4096x4096",
-            "512x512x512",
-            "4093x4099x4091",
-            "3001x5003x1009",
-        ],
+        sizes: &["4096x4096x4096", "512x512x512", "4093x4099x4091", "3001x5003x1009"],
         peer: Peer::Run("cuBLAS"),
         ..ON_A_VECTOR
     },

@@ -49,20 +49,14 @@ impl Folder {
     }
 
     fn run(&self, filter: &str, env: &[(&str, &str)]) -> Result<(), String> {
-        self.benchmark(
-            &format!("run --from . --data bench/results.json {filter}"),
-            env,
-        )
+        self.benchmark(&format!("run --from . --data bench/results.json {filter}"), env)
     }
 }
 
 #[track_caller]
 fn assert_refused(result: Result<(), String>, cause: &str) {
     let message = result.unwrap_err();
-    assert!(
-        message.contains(cause) && message.lines().count() == 1,
-        "{message}"
-    );
+    assert!(message.contains(cause) && message.lines().count() == 1, "{message}");
 }
 
 #[test]
@@ -76,31 +70,19 @@ fn a_run_becomes_a_page_that_goes_stale_with_its_data() {
     folder.run("matmul argon", &[]).unwrap();
     folder.benchmark("page --root .", &[]).unwrap();
     let table = folder.read("book/src/benchmark/headline.md");
-    assert!(
-        table.contains("| 4,096 × 4,096 × 4,096 | 2.000 ms |"),
-        "{table}"
-    );
+    assert!(table.contains("| 4,096 × 4,096 × 4,096 | 2.000 ms |"), "{table}");
     assert!(
         table.contains("| 50% of memory bandwidth | cuBLAS | 3.000 ms | **1.50** |"),
         "{table}"
     );
-    assert!(
-        table.contains("| Fan, quoted | 1.82 G/s | **2.00** |"),
-        "{table}"
-    );
+    assert!(table.contains("| Fan, quoted | 1.82 G/s | **2.00** |"), "{table}");
     folder.benchmark("page --root . --check", &[]).unwrap();
 
-    folder
-        .run("matmul/small", &[("PEER_SECONDS", "0.001")])
-        .unwrap();
+    folder.run("matmul/small", &[("PEER_SECONDS", "0.001")]).unwrap();
     assert_refused(folder.benchmark("page --root . --check", &[]), "is stale");
     folder.benchmark("page --root .", &[]).unwrap();
     assert_eq!(folder.read("book/src/benchmark/headline.md"), table);
-    assert!(
-        folder
-            .read("book/src/benchmark/sizes.md")
-            .contains("| **0.50** | 0.33 |")
-    );
+    assert!(folder.read("book/src/benchmark/sizes.md").contains("| **0.50** | 0.33 |"));
 }
 
 #[test]
@@ -122,12 +104,7 @@ fn an_absent_lesson_is_an_error_unless_it_is_filtered_out() {
     assert!(!folder.path("calls").exists());
     folder.run("sum scan --skip scan,awkward", &[]).unwrap();
     let rows = folder.rows();
-    assert!(
-        rows.as_object()
-            .unwrap()
-            .keys()
-            .eq(["sum/headline", "sum/small"])
-    );
+    assert!(rows.as_object().unwrap().keys().eq(["sum/headline", "sum/small"]));
     assert_refused(folder.run("summ", &[]), "no row's name contains \"summ\"");
     assert_refused(folder.run("sum --skip sum", &[]), "no row to run");
 }
@@ -137,9 +114,7 @@ fn a_wrong_result_on_either_side_leaves_no_figure_and_stops_no_other_work() {
     let folder = Folder::with(&["10_reduction", "12_scan"]);
     for wrong in ["10_reduction", "sum"] {
         folder.run("sum/small", &[]).unwrap();
-        let message = folder
-            .run("sum/small scan/small", &[("WRONG", wrong)])
-            .unwrap_err();
+        let message = folder.run("sum/small scan/small", &[("WRONG", wrong)]).unwrap_err();
         assert!(
             message.contains("wrong") && message.ends_with("no figures for sum\n"),
             "{message}"
@@ -151,9 +126,7 @@ fn a_wrong_result_on_either_side_leaves_no_figure_and_stops_no_other_work() {
 #[test]
 fn figures_of_two_cards_never_mix() {
     let folder = Folder::with(&["15_argon"]);
-    folder
-        .run("argon-rebuilt", &[("CARD", "<b>Other</b>")])
-        .unwrap();
+    folder.run("argon-rebuilt", &[("CARD", "<b>Other</b>")]).unwrap();
     let rows = folder.rows();
     assert!(rows["argon-rebuilt/headline"]["quoted_rate"].is_null());
     assert_refused(folder.run("argon", &[]), "name another file");

@@ -89,13 +89,7 @@ struct WrongElement {
 
 impl Check {
     fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            elements: 0,
-            wrong: 0,
-            first_wrong: Vec::new(),
-            last_wrong: 0,
-        }
+        Self { name: name.into(), elements: 0, wrong: 0, first_wrong: Vec::new(), last_wrong: 0 }
     }
 
     /// Compares the next piece of the array.
@@ -213,10 +207,7 @@ mod tests {
 
     #[test]
     fn a_tolerance_scales_with_the_reference_and_never_passes_nan() {
-        let tolerance = Tolerance {
-            absolute: 0.5,
-            relative: 0.01,
-        };
+        let tolerance = Tolerance { absolute: 0.5, relative: 0.01 };
         assert!(tolerance.allows(-101.4, -100.0));
         assert!(!tolerance.allows(-101.6, -100.0));
         assert!(!tolerance.allows(f64::NAN, 0.0));

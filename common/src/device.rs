@@ -79,10 +79,8 @@ impl DeviceInfo {
             .context("this size needs more memory than any machine has")?;
         let host = host + self.pick(0, SIMULATED_BYTE) * device;
         let (device_free, _) = cust::memory::mem_get_info()?;
-        for (place, needed, free) in [
-            ("device", device, device_free),
-            ("host", host, host_free()?),
-        ] {
+        for (place, needed, free) in [("device", device, device_free), ("host", host, host_free()?)]
+        {
             let shortage = || {
                 let (needed, free) = (bytes(needed), bytes(free));
                 format!("this size needs {needed} of {place} memory, and {free} is free")
@@ -104,11 +102,7 @@ impl DeviceInfo {
             ("block", "threads", block, self.largest_block),
             ("grid", "blocks", grid, self.largest_grid),
         ] {
-            let axes = [
-                ("x", shape.x, limit.x),
-                ("y", shape.y, limit.y),
-                ("z", shape.z, limit.z),
-            ];
+            let axes = [("x", shape.x, limit.x), ("y", shape.y, limit.y), ("z", shape.z, limit.z)];
             for (axis, extent, limit) in axes {
                 ensure!(
                     extent <= limit,
@@ -135,11 +129,7 @@ impl DeviceInfo {
             u32::try_from(blocks).ok().with_context(refusal)
         };
         let [x, y, z] = items;
-        let grid = Shape::new(
-            blocks(x, block.x)?,
-            blocks(y, block.y)?,
-            blocks(z, block.z)?,
-        );
+        let grid = Shape::new(blocks(x, block.x)?, blocks(y, block.y)?, blocks(z, block.z)?);
         self.require_launch(grid, block)?;
         Ok(grid)
     }
@@ -162,10 +152,7 @@ impl fmt::Display for DeviceInfo {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let kind = self.pick("GPU", "simulator");
         let (name, sms, memory) = (&self.name, self.multiprocessors, bytes(self.memory_bytes));
-        write!(
-            f,
-            "Device: {kind} ({name}, {sms} multiprocessors, {memory})"
-        )?;
+        write!(f, "Device: {kind} ({name}, {sms} multiprocessors, {memory})")?;
         match &self.driver_problem {
             Some(problem) => write!(f, ", because {problem}"),
             None => Ok(()),

@@ -121,8 +121,7 @@ mod tests {
     fn work_that_can_hang_is_never_started_on_a_gpu() {
         for in_child in [false, true] {
             let mut run = Run::begin(&PossibleValue::new("hang"), Kind::Cuda, in_child);
-            run.expect_fault(warpsim::Kind::Hang, OnGpu::Hangs, |_| panic!("launched"))
-                .unwrap();
+            run.expect_fault(warpsim::Kind::Hang, OnGpu::Hangs, |_| panic!("launched")).unwrap();
             assert_eq!(run.fault, Some(json!({ "launched": false })));
         }
     }

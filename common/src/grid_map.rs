@@ -52,9 +52,7 @@ impl GridMap {
         // The device's memory is the scarcest, so a box that is too large fails here first.
         let device = DeviceBuffer::zeroed(padded.count())?;
         let mut values = Vec::new();
-        values
-            .try_reserve_exact(points.count())
-            .or(Err(CudaError::OutOfMemory))?;
+        values.try_reserve_exact(points.count()).or(Err(CudaError::OutOfMemory))?;
         values.resize(points.count(), 0.0);
         Ok(Self {
             points,
@@ -74,9 +72,7 @@ impl GridMap {
     pub fn pad(points: Shape, block: Shape) -> CudaResult<Shape> {
         let round_up = |points: u32, block: u32| {
             let padded = points.checked_next_multiple_of(block);
-            padded
-                .filter(|&padded| padded > 0)
-                .ok_or(CudaError::InvalidValue)
+            padded.filter(|&padded| padded > 0).ok_or(CudaError::InvalidValue)
         };
         Ok(Shape::new(
             round_up(points.x, block.x)?,

@@ -51,11 +51,7 @@ impl<V: Variant> Lesson<V> {
             let same = |other: &V| other.to_possible_value() == variant.to_possible_value();
             asked.is_empty() || asked.iter().any(same)
         };
-        V::value_variants()
-            .iter()
-            .copied()
-            .filter(is_asked)
-            .collect()
+        V::value_variants().iter().copied().filter(is_asked).collect()
     }
 
     /// Calls `body` for each of [`variants`](Self::variants), and stops at the first error.
@@ -108,11 +104,7 @@ fn teach<V: Variant>(
     report.device = Some(device.clone());
     writeln!(io::stdout(), "{device}").context("cannot write to standard output")?;
     sim::record(options.explain.recording());
-    let lesson = Lesson {
-        device,
-        options,
-        runs: RefCell::default(),
-    };
+    let lesson = Lesson { device, options, runs: RefCell::default() };
     let result = body(&lesson);
     report.runs = lesson.runs.into_inner();
     let explain = lesson.options.explain;

@@ -41,12 +41,7 @@ impl<T: DeviceCopy + Pod> PitchedBuffer<T> {
         let len = pitch * height / size_of::<T>();
         // SAFETY: the allocation is new, holds `len` elements, and is freed by `cuMemFree`.
         let memory = unsafe { DeviceBuffer::from_raw_parts(DevicePointer::from_raw(address), len) };
-        let mut buffer = Self {
-            memory,
-            width,
-            height,
-            pitch,
-        };
+        let mut buffer = Self { memory, width, height, pitch };
         buffer.set_8(POISON)?;
         Ok(buffer)
     }

@@ -12,9 +12,8 @@ const SIZE: (u32, u32) = (140, 48);
 /// Draws each series of (x, y) as a line, with x on a logarithmic scale.
 pub fn log_lines(series: &[Vec<(f64, f64)>]) -> String {
     let on_scale = |&(x, y): &(f64, f64)| (x.log10() as f32, y as f32);
-    let series: Vec<Vec<_>> = (series.iter())
-        .map(|line| line.iter().map(on_scale).collect())
-        .collect();
+    let series: Vec<Vec<_>> =
+        (series.iter()).map(|line| line.iter().map(on_scale).collect()).collect();
     let xs = || series.iter().flatten().map(|&(x, _)| x);
     let (left, right) = (xs().fold(f32::MAX, f32::min), xs().fold(f32::MIN, f32::max));
 
@@ -34,9 +33,7 @@ pub fn svg_lines([title, x, y]: [&str; 3], series: &[(&str, Vec<(f64, f64)>)]) -
     let lines = lines.map(|(name, points)| poloto::build::plot(name).line(points.iter().copied()));
     let plot = poloto::frame_build().data(lines.collect::<Vec<_>>());
     let plot = plot.build_and_label((title, x, y));
-    Ok(plot
-        .append_to(poloto::header().light_theme())
-        .render_string()?)
+    Ok(plot.append_to(poloto::header().light_theme()).render_string()?)
 }
 
 /// Draws a card's two limits as a roof, and a cross for each (FLOP/byte, FLOP/s) measured under it.
@@ -49,10 +46,7 @@ pub fn roofline(peaks: &Peaks, measured: &[(f64, f64)]) -> String {
     let roof = roof.map(|x| on_scale((x, peaks.flops.min(x * peaks.bytes))));
     let ((left, lowest), (right, highest)) = (roof[0], roof[2]);
     let (bottom, top) = (lowest - 1.0, highest + 1.0);
-    let dot = (
-        (right - left) / SIZE.0 as f32,
-        (top - bottom) / SIZE.1 as f32,
-    );
+    let dot = ((right - left) / SIZE.0 as f32, (top - bottom) / SIZE.1 as f32);
     let cross = |(x, y): (f32, f32)| CROSS.map(|(dx, dy)| (x + dx * dot.0, y + dy * dot.1));
     let measured_on_scale = measured.iter().copied().map(on_scale);
     let crosses: Vec<_> = measured_on_scale.flat_map(cross).collect();
@@ -69,8 +63,5 @@ pub fn roofline(peaks: &Peaks, measured: &[(f64, f64)]) -> String {
         "Crosses are measured."
     };
     let chart = chart.to_string();
-    format!(
-        "The roof: GFLOP/s against FLOP/byte, on log scales. {marks}\n{}",
-        chart.trim_end()
-    )
+    format!("The roof: GFLOP/s against FLOP/byte, on log scales. {marks}\n{}", chart.trim_end())
 }

@@ -24,11 +24,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(lesson: &'static str) -> Self {
-        Self {
-            lesson,
-            device: None,
-            runs: Vec::new(),
-        }
+        Self { lesson, device: None, runs: Vec::new() }
     }
 
     /// Prints the report, given how the lesson's function ended.
@@ -112,14 +108,7 @@ impl Report {
             Some(cells.into_iter().chain(share).collect::<Vec<_>>())
         };
         let rows: Vec<_> = self.measurements().filter_map(row).collect();
-        let header = [
-            "variant",
-            "work",
-            "timed on",
-            "time",
-            "rate",
-            "share of the limit",
-        ];
+        let header = ["variant", "work", "timed on", "time", "rate", "share of the limit"];
         let columns = rows.iter().map(Vec::len).max()?;
         let header = header.into_iter().take(columns).map(String::from).collect();
         Some(table(3, [header].into_iter().chain(rows)))

@@ -49,10 +49,7 @@ impl Timeline {
     }
 
     pub fn on(device: &DeviceInfo) -> Self {
-        Self {
-            device: Some(device.kind),
-            ..Self::off()
-        }
+        Self { device: Some(device.kind), ..Self::off() }
     }
 
     /// Calls `issue`, which puts one operation on `stream`. Its name is `letter`, then `number`.
@@ -92,11 +89,7 @@ impl Timeline {
     /// Prints the picture, and notes it for `--json`. The streams must have finished.
     pub fn show(&self, run: &mut Run) -> CudaResult<()> {
         let timed = self.device == Some(Kind::Cuda);
-        let spans = if timed {
-            self.seconds()?
-        } else {
-            self.rounds()
-        };
+        let spans = if timed { self.seconds()? } else { self.rounds() };
         let bars: Vec<Bar> = iter::zip(&self.names, spans)
             .map(|(&(row, ref name), span)| Bar { row, name, span })
             .collect();

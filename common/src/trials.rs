@@ -62,9 +62,7 @@ impl Trials {
                 next += next.div_ceil(16);
                 let samples = trials * u64::from(self.samples);
                 let (x, band) = (samples as f64, 2.0 * standard_error(samples));
-                for (line, y) in lines
-                    .iter_mut()
-                    .zip([4.0 * hits as f64 / x, PI - band, PI + band])
+                for (line, y) in lines.iter_mut().zip([4.0 * hits as f64 / x, PI - band, PI + band])
                 {
                     line.push((x, y));
                 }

@@ -71,11 +71,7 @@ fn the_device_array_is_padded_with_zeros_to_whole_blocks() -> Result<()> {
     for (index, value) in (0..).zip(on_device(&map)?) {
         let [x, y, z] = map.padded().position(index);
         let is_inside = x < 5 && y < 3 && z < 7;
-        let expected = if is_inside {
-            1 + (z * 3 + y) * 5 + x
-        } else {
-            0
-        };
+        let expected = if is_inside { 1 + (z * 3 + y) * 5 + x } else { 0 };
         assert_eq!(value, expected as f32, "at {x}, {y}, {z}");
     }
     Ok(())
@@ -90,11 +86,7 @@ fn a_round_trip_rounds_any_box_to_f32() -> Result<()> {
         let [a, b, c, d, e, f] = [(); 6].map(|()| rng.random_range(1..10));
         let mut map = GridMap::new(Shape::new(a, b, c), Shape::new(d, e, f))?;
         map.values_mut()?.fill_with(|| rng.random());
-        let rounded: Vec<f64> = map
-            .values()?
-            .iter()
-            .map(|&it| f64::from(it as f32))
-            .collect();
+        let rounded: Vec<f64> = map.values()?.iter().map(|&it| f64::from(it as f32)).collect();
         map.upload(&stream)?;
         map.download(&stream)?;
         assert_eq!(map.values()?, rounded);
@@ -181,10 +173,7 @@ fn impossible_sizes_are_errors() -> Result<()> {
     let _context = cust::quick_init()?;
     let error = |points, block| GridMap::new(points, block).err();
     let cube = |edge| Shape::new(edge, edge, edge);
-    assert_eq!(
-        error(Shape::new(5, 0, 7), BLOCK),
-        Some(CudaError::InvalidValue)
-    );
+    assert_eq!(error(Shape::new(5, 0, 7), BLOCK), Some(CudaError::InvalidValue));
     assert_eq!(error(POINTS, cube(0)), Some(CudaError::InvalidValue));
     assert_eq!(error(cube(u32::MAX), BLOCK), Some(CudaError::InvalidValue));
     assert_eq!(error(cube(100_000), BLOCK), Some(CudaError::OutOfMemory));

@@ -14,30 +14,20 @@ pub struct Task {
     on_cpu: fn(&[u32]) -> Vec<u32>,
 }
 
-pub const DOUBLE: Task = Task {
-    kernel: "double",
-    on_cpu: |input| input.iter().map(|value| 2 * value).collect(),
-};
-pub const WINDOW_SUM: Task = Task {
-    kernel: "window_sum",
-    on_cpu: |input| input.windows(4).map(sum).collect(),
-};
+pub const DOUBLE: Task =
+    Task { kernel: "double", on_cpu: |input| input.iter().map(|value| 2 * value).collect() };
+pub const WINDOW_SUM: Task =
+    Task { kernel: "window_sum", on_cpu: |input| input.windows(4).map(sum).collect() };
 pub const GAPS: Task = Task {
     kernel: "gaps",
     on_cpu: |input| input.windows(2).map(|it| it[0].abs_diff(it[1])).collect(),
 };
-pub const BLOCK_SUM: Task = Task {
-    kernel: "block_sum",
-    on_cpu: |input| input.chunks(BLOCK).map(sum).collect(),
-};
-pub const WARP_SUM: Task = Task {
-    kernel: "warp_sum",
-    on_cpu: |input| input.chunks(32).map(sum).collect(),
-};
-pub const MINIMUM: Task = Task {
-    kernel: "minimum",
-    on_cpu: |input| input.iter().copied().min().into_iter().collect(),
-};
+pub const BLOCK_SUM: Task =
+    Task { kernel: "block_sum", on_cpu: |input| input.chunks(BLOCK).map(sum).collect() };
+pub const WARP_SUM: Task =
+    Task { kernel: "warp_sum", on_cpu: |input| input.chunks(32).map(sum).collect() };
+pub const MINIMUM: Task =
+    Task { kernel: "minimum", on_cpu: |input| input.iter().copied().min().into_iter().collect() };
 
 fn sum(values: &[u32]) -> u32 {
     values.iter().sum()

@@ -60,10 +60,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n }: Args) -> Result<()> {
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::DEBUGGING, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
-    let each = BytesEach {
-        device: 12,
-        host: 16,
-    };
+    let each = BytesEach { device: 12, host: 16 };
     lesson.device.require_memory(n, each)?;
 
     // Small enough that a block's sum fits in a u32.
@@ -79,9 +76,8 @@ fn lesson(lesson: &Lesson<Variant>, Args { n }: Args) -> Result<()> {
     // `Hangs` keeps a bug off a real GPU: only the simulator runs it.
     lesson.each_variant(|variant, run| match variant {
         Variant::Codes => errors::at_once(run, &module, &stream),
-        Variant::Late => run.expect_fault(Fault::Bounds, Fails(IllegalAddress), |_| {
-            errors::late(&module, &stream)
-        }),
+        Variant::Late => run
+            .expect_fault(Fault::Bounds, Fails(IllegalAddress), |_| errors::late(&module, &stream)),
         Variant::Bounds => gallery.show(run, DOUBLE, Fault::Bounds, Undefined),
         Variant::Align => gallery.show(run, WINDOW_SUM, Fault::Align, Fails(MisalignedAddress)),
         Variant::Panic => gallery.show(run, GAPS, Fault::Panic, Fails(AssertError)),

@@ -135,9 +135,7 @@ fn copies(run: &mut Run, gpu: &mut Gpu, values: &[f32]) -> Result<()> {
     let (copy, mut back) = (Work::Transfer(size_of_val(values)), vec![0.0; values.len()]);
     run.measure("upload", copy, &gpu.stream, || gpu.input.copy_from(values))?;
     gpu.measure(run, "kernel", BLOCK, 1)?;
-    run.measure("download", copy, &gpu.stream, || {
-        gpu.input.copy_to(&mut back)
-    })?;
+    run.measure("download", copy, &gpu.stream, || gpu.input.copy_to(&mut back))?;
     run.check("round trip", &back, values);
     Ok(())
 }

@@ -19,10 +19,7 @@ const MOST_DRIFT: f64 = 0.01;
 /// A pair's energy, and its derivative.
 fn lennard_jones(r: f64) -> (f64, f64) {
     let s6 = (SIGMA / r).powi(6);
-    (
-        4.0 * EPSILON * (s6 * s6 - s6),
-        -24.0 * EPSILON * (2.0 * s6 * s6 - s6) / r,
-    )
+    (4.0 * EPSILON * (s6 * s6 - s6), -24.0 * EPSILON * (2.0 * s6 * s6 - s6) / r)
 }
 
 /// Checks that the steps kept the energy that they started with.
@@ -34,10 +31,7 @@ pub fn energy(run: &mut Run, start: &Totals, record: &Record) {
     let drifts = record.samples.iter().map(|(_, totals)| drift(totals));
     let worst = drifts.max_by(f64::total_cmp).unwrap_or_default();
     run.note("drift", worst);
-    let claim = format!(
-        "Energy is conserved to {}% of the kinetic",
-        100.0 * MOST_DRIFT
-    );
+    let claim = format!("Energy is conserved to {}% of the kinetic", 100.0 * MOST_DRIFT);
     run.check_that(claim, worst < MOST_DRIFT);
 }
 
@@ -79,10 +73,7 @@ pub fn forces(run: &mut Run, crystal: &Crystal, positions: &[Position], felt: &[
 
     // Large forces nearly cancel in an atom's sum, so every error scales with the largest.
     let largest = want.iter().fold(0.0, |most, it| it.abs().max(most));
-    let tolerance = Tolerance {
-        absolute: 1e-5 * largest,
-        relative: 0.0,
-    };
+    let tolerance = Tolerance { absolute: 1e-5 * largest, relative: 0.0 };
     run.check_close("force and energy", &got, &want, tolerance);
     let errors = zip(&got, &want).map(|(&got, want)| (f64::from(got) - want).abs());
     run.note("largest_error", errors.fold(0.0, f64::max));
@@ -103,11 +94,7 @@ pub fn forces(run: &mut Run, crystal: &Crystal, positions: &[Position], felt: &[
 /// The shortest way from `a` to an image of `b`, and its length. Both are in the box.
 fn nearest_image(side: f64, a: [f64; 3], b: [f64; 3]) -> ([f64; 3], f64) {
     let wrap = |d: f64| {
-        if d.abs() > side / 2.0 {
-            d - side.copysign(d)
-        } else {
-            d
-        }
+        if d.abs() > side / 2.0 { d - side.copysign(d) } else { d }
     };
     let [x, y, z] = [wrap(b[0] - a[0]), wrap(b[1] - a[1]), wrap(b[2] - a[2])];
     ([x, y, z], (x * x + y * y + z * z).sqrt())

@@ -32,10 +32,7 @@ impl Crystal {
     pub fn new(lattice_cells: u32, args: &Args, rng: &mut impl rand::Rng) -> Self {
         let side = f64::from(lattice_cells) * LATTICE_CONSTANT;
         let atoms = BASIS.len() * lattice_cells.pow(3) as usize;
-        let lattice = Cells {
-            side: lattice_cells,
-            room: BASIS.len() as u32,
-        };
+        let lattice = Cells { side: lattice_cells, room: BASIS.len() as u32 };
         let quarter = TICKS / f64::from(4 * lattice_cells);
         let site = |i: usize| {
             let (cell, atom) = (lattice.place(i / BASIS.len()), BASIS[i % BASIS.len()]);
@@ -72,10 +69,7 @@ impl Crystal {
     pub fn cells(&self) -> Cells {
         let side = (self.side / self.list_radius) as u32;
         let mean = self.atoms() as u32 / side.pow(3);
-        Cells {
-            side,
-            room: 2 * mean + 32,
-        }
+        Cells { side, room: 2 * mean + 32 }
     }
 }
 

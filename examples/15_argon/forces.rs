@@ -57,23 +57,13 @@ impl<'a> Forces<'a> {
         stream: &'a Stream,
     ) -> Result<Self> {
         let atoms = crystal.atoms();
-        let tiles = Cells {
-            side: crystal.lattice_cells.div_ceil(LATTICE_CELLS),
-            room: TILE as u32,
-        };
+        let tiles =
+            Cells { side: crystal.lattice_cells.div_ceil(LATTICE_CELLS), room: TILE as u32 };
         let (cells, lists, words_each, [list, find]) = match layout {
-            Layout::Global => (
-                crystal.cells(),
-                atoms,
-                MOST_NEIGHBOURS,
-                ["list_neighbours", "forces"],
-            ),
-            _ => (
-                tiles,
-                tiles.count() * TILE,
-                MOST_NEIGHBOURS / 2,
-                ["list_tiles", "tile_forces"],
-            ),
+            Layout::Global => {
+                (crystal.cells(), atoms, MOST_NEIGHBOURS, ["list_neighbours", "forces"])
+            }
+            _ => (tiles, tiles.count() * TILE, MOST_NEIGHBOURS / 2, ["list_tiles", "tile_forces"]),
         };
         let kernel = |name| module.get_function(name);
         Ok(Self {
@@ -108,11 +98,7 @@ impl<'a> Forces<'a> {
 
     /// Builds new lists if `step` is the status's `stale_at`. The cells must be empty.
     pub fn refresh_lists(&self, step: u32) -> CudaResult<()> {
-        let Self {
-            kernels: [fill, list, _],
-            stream,
-            ..
-        } = self;
+        let Self { kernels: [fill, list, _], stream, .. } = self;
         let (space, cells) = (Plain(self.crystal.space), Plain(self.cells));
         let (positions, atoms) = (self.positions.as_device_ptr(), self.positions.len());
         let (filled, count) = (self.filled.as_device_ptr(), self.filled.len());
@@ -143,11 +129,7 @@ impl<'a> Forces<'a> {
 
     /// Fills `felt` from `positions`.
     pub fn find(&self) -> CudaResult<()> {
-        let Self {
-            kernels: [.., find],
-            stream,
-            ..
-        } = self;
+        let Self { kernels: [.., find], stream, .. } = self;
         let (space, tiles) = (Plain(self.crystal.space), self.census.len());
         let (positions, atoms) = (self.positions.as_device_ptr(), self.positions.len());
         let (lengths, lists) = (self.lengths.as_device_ptr(), self.lists.as_device_ptr());
@@ -167,12 +149,7 @@ impl<'a> Forces<'a> {
     }
 
     pub fn felt(&self) -> CudaResult<Vec<Felt>> {
-        Ok(self
-            .felt
-            .as_host_vec()?
-            .into_iter()
-            .map(|it| it.0)
-            .collect())
+        Ok(self.felt.as_host_vec()?.into_iter().map(|it| it.0).collect())
     }
 
     /// Waits for the device, and tells how often it has built the lists.

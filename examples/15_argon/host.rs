@@ -30,10 +30,7 @@ impl<'a> OnHost<'a> {
             positions: crystal.positions.clone(),
             velocities: crystal.velocities.clone(),
             felt: vec![Felt::default(); crystal.atoms()],
-            totals: Totals {
-                kinetic: crystal.kinetic.into(),
-                ..Totals::default()
-            },
+            totals: Totals { kinetic: crystal.kinetic.into(), ..Totals::default() },
             listed_at: Vec::new(),
             builds: 0,
             device,
@@ -119,10 +116,7 @@ impl Engine for OnHost<'_> {
     }
 
     fn sample(&self) -> Result<(Totals, u32)> {
-        let builds = self
-            .device
-            .as_ref()
-            .map_or(Ok(self.builds), Forces::builds)?;
+        let builds = self.device.as_ref().map_or(Ok(self.builds), Forces::builds)?;
         Ok((self.totals, builds))
     }
 

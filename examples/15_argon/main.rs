@@ -91,11 +91,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
         (2.0 * CUT_OFF / LATTICE_CONSTANT).ceil(),
     );
     ensure!(cells <= MOST_CELLS, "--cells is at most {MOST_CELLS}");
-    ensure!(
-        steps <= MOST_STEPS,
-        "--steps is at most {}",
-        commas(MOST_STEPS)
-    );
+    ensure!(steps <= MOST_STEPS, "--steps is at most {}", commas(MOST_STEPS));
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::ARGON, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
@@ -103,19 +99,13 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     // Nearly all of this is room for lists.
     let on_cpu = lesson.variants().contains(&Variant::Cpu);
     let host = if on_cpu { 1600 } else { 500 };
-    lesson
-        .device
-        .require_memory(atoms, BytesEach { device: 1500, host })?;
+    lesson.device.require_memory(atoms, BytesEach { device: 1500, host })?;
     if let Some(out) = &args.out {
         fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
     }
 
     let crystal = Crystal::new(cells, &args, &mut lesson.rng());
-    println!(
-        "{} atoms in a box of {side:.2} Å, at {} K",
-        commas(atoms),
-        args.temperature
-    );
+    println!("{} atoms in a box of {side:.2} Å, at {} K", commas(atoms), args.temperature);
 
     let mut last = None;
     lesson.each_variant(|variant, run| {
@@ -165,17 +155,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
 /// Reads a number in this range, for clap.
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
-        let number = text
-            .trim()
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            format!(
-                "expected a number from {} to {}",
-                range.start(),
-                range.end()
-            )
-        })
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
     }
 }

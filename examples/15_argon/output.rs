@@ -30,10 +30,7 @@ pub fn report(run: &mut Run, crystal: &Crystal, record: &Record) {
     });
     println!("In eV: {}", energies.join(", "));
     let temperature = crystal.temperature(mean(record, |it| it.kinetic));
-    println!(
-        "Temperature: {temperature:.1} K. Rebuilds of the lists: {}",
-        record.rebuilds
-    );
+    println!("Temperature: {temperature:.1} K. Rebuilds of the lists: {}", record.rebuilds);
     run.note("atoms", crystal.atoms());
     run.note("temperature", temperature);
     run.note("rebuilds", record.rebuilds);
@@ -50,16 +47,9 @@ pub fn write(folder: &Path, crystal: &Crystal, record: &Record) -> Result<()> {
         samples.try_for_each(|(_, it)| writeln!(file, "{:.6} {:.6}", it.kinetic, it.potential))
     })?;
     let chart = chart(record)?;
-    output::write(&folder.join("energy.svg"), &[], |file| {
-        file.write_all(chart.as_bytes())
-    })?;
-    output::write(&folder.join("trajectory.xyz"), &[], |file| {
-        trajectory(file, crystal, record)
-    })?;
-    println!(
-        "\nWrote energy.txt, energy.svg and trajectory.xyz in {}",
-        folder.display()
-    );
+    output::write(&folder.join("energy.svg"), &[], |file| file.write_all(chart.as_bytes()))?;
+    output::write(&folder.join("trajectory.xyz"), &[], |file| trajectory(file, crystal, record))?;
+    println!("\nWrote energy.txt, energy.svg and trajectory.xyz in {}", folder.display());
     Ok(())
 }
 
@@ -70,10 +60,7 @@ fn chart(record: &Record) -> Result<String> {
         let point = |(step, it): &(u32, Totals)| (picoseconds(*step), energy(it) - mean);
         (name, record.samples.iter().map(point).collect())
     });
-    plot::svg_lines(
-        ["Argon at constant energy", "time, ps", "eV from the mean"],
-        &lines,
-    )
+    plot::svg_lines(["Argon at constant energy", "time, ps", "eV from the mean"], &lines)
 }
 
 /// Extended XYZ: for each frame the number of atoms, a line of properties and a line an atom.

@@ -33,11 +33,7 @@ impl<'a> Resident<'a> {
         forces.find()?;
         let kernel = |name| forces.module.get_function(name);
         Ok(Self {
-            kernels: [
-                kernel("begin_step")?,
-                kernel("tile_step")?,
-                kernel("end_step")?,
-            ],
+            kernels: [kernel("begin_step")?, kernel("tile_step")?, kernel("end_step")?],
             forces,
             fused,
             step: 0,
@@ -50,11 +46,7 @@ impl<'a> Resident<'a> {
     /// Rescales unless `kinetic` is zero, kicks and moves.
     fn begin_step(&mut self, kinetic: f32) -> CudaResult<()> {
         self.step += 1;
-        let Self {
-            kernels: [begin, ..],
-            forces,
-            ..
-        } = &*self;
+        let Self { kernels: [begin, ..], forces, .. } = &*self;
         let (grid, atoms, stream) = (forces.grid(), self.velocities.len(), forces.stream);
         // SAFETY: the arguments match the kernel's parameters, with an element for each atom.
         unsafe {
@@ -74,11 +66,7 @@ impl<'a> Resident<'a> {
     /// Does what `end_step` and `begin_step` do together, but for the energies.
     fn fused_step(&mut self) -> CudaResult<()> {
         self.step += 1;
-        let Self {
-            kernels: [_, fused, _],
-            forces,
-            ..
-        } = &*self;
+        let Self { kernels: [_, fused, _], forces, .. } = &*self;
         let (tiles, stream) = (forces.census.len(), forces.stream);
         // SAFETY: the arguments match the kernel's parameters, and the lists are of tiles.
         unsafe {
@@ -97,11 +85,7 @@ impl<'a> Resident<'a> {
 
     /// Finds the forces, kicks and sums the energies.
     fn end_step(&mut self) -> CudaResult<()> {
-        let Self {
-            kernels: [.., end],
-            forces,
-            ..
-        } = self;
+        let Self { kernels: [.., end], forces, .. } = self;
         let (grid, stream) = (forces.grid().min(SUMMING_BLOCKS), forces.stream);
         forces.find()?;
         // SAFETY: the arguments match the kernel's parameters, and the stream orders the clearing.
@@ -147,14 +131,7 @@ impl Engine for Resident<'_> {
         let mut sums = [0.0; 3];
         self.totals.copy_to(&mut sums)?;
         let [kinetic, potential, pairs] = sums;
-        Ok((
-            Totals {
-                kinetic,
-                potential,
-                pairs,
-            },
-            self.forces.builds()?,
-        ))
+        Ok((Totals { kinetic, potential, pairs }, self.forces.builds()?))
     }
 
     fn positions(&self) -> Result<Vec<Position>> {

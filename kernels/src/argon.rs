@@ -2,10 +2,7 @@
 //!
 //! A step is [`begin_step`], new lists if they are stale, [`forces`] and [`end_step`].
 
-#![allow(
-    clippy::too_many_arguments,
-    reason = "a kernel names each of its buffers"
-)]
+#![allow(clippy::too_many_arguments, reason = "a kernel names each of its buffers")]
 
 pub mod cells;
 pub mod physics;
@@ -42,11 +39,7 @@ pub unsafe fn begin_step(
     if i >= felt.len() {
         return;
     }
-    let scale = if wanted_kinetic > 0.0 {
-        totals.rescaling(wanted_kinetic)
-    } else {
-        1.0
-    };
+    let scale = if wanted_kinetic > 0.0 { totals.rescaling(wanted_kinetic) } else { 1.0 };
     // SAFETY: element `i` is this thread's.
     unsafe {
         let velocity = kick((*velocities.add(i)).map(|v| v * scale), felt[i].force);

@@ -25,10 +25,7 @@ unsafe fn add(bin: *mut u32, amount: u32) {
 
 /// Where this thread starts in a grid-stride loop, and the stride.
 fn start_and_stride() -> (usize, usize) {
-    (
-        thread::index_1d() as usize,
-        thread::grid_dim_x() as usize * BLOCK,
-    )
+    (thread::index_1d() as usize, thread::grid_dim_x() as usize * BLOCK)
 }
 
 /// # Safety

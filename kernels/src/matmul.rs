@@ -35,8 +35,7 @@ impl Matrix {
 
     #[inline(always)]
     fn pointer(self, row: u32, column: u32) -> *mut f32 {
-        self.start
-            .wrapping_add((row * self.columns + column) as usize)
+        self.start.wrapping_add((row * self.columns + column) as usize)
     }
 
     /// Outside the matrix it is zero, which adds nothing to a product.
@@ -64,16 +63,8 @@ impl Matrix {
 /// The three matrices of a kernel's parameters.
 #[inline(always)]
 fn matrices(a: *const f32, b: *const f32, c: *mut f32, m: u32, n: u32, k: u32) -> [Matrix; 3] {
-    let matrix = |start, rows, columns| Matrix {
-        start,
-        rows,
-        columns,
-    };
-    [
-        matrix(a.cast_mut(), m, k),
-        matrix(b.cast_mut(), k, n),
-        matrix(c, m, n),
-    ]
+    let matrix = |start, rows, columns| Matrix { start, rows, columns };
+    [matrix(a.cast_mut(), m, k), matrix(b.cast_mut(), k, n), matrix(c, m, n)]
 }
 
 // ANCHOR: naive

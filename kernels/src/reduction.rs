@@ -17,10 +17,7 @@ const WARP: usize = 32;
 // ANCHOR: helpers
 /// This thread's element. A thread past the end brings a zero, and stays for the barriers.
 fn element(values: &[f32]) -> f32 {
-    values
-        .get(thread::index_1d() as usize)
-        .copied()
-        .unwrap_or(0.0)
+    values.get(thread::index_1d() as usize).copied().unwrap_or(0.0)
 }
 // ANCHOR_END: helpers
 
@@ -31,10 +28,7 @@ fn element(values: &[f32]) -> f32 {
 // ANCHOR: divergent
 #[kernel]
 pub unsafe fn divergent(values: &[f32], sums: *mut f32, scratch: *mut f32) {
-    let (t, block) = (
-        thread::thread_idx_x() as usize,
-        thread::block_idx_x() as usize,
-    );
+    let (t, block) = (thread::thread_idx_x() as usize, thread::block_idx_x() as usize);
     // SAFETY: the block stays in its own part of `scratch`, and a barrier follows each write.
     unsafe {
         let partial = scratch.add(block * BLOCK);
@@ -88,13 +82,7 @@ unsafe fn fold_halves(values: &[f32], sums: *mut f32, partial: *mut f32) {
 #[kernel]
 pub unsafe fn sequential(values: &[f32], sums: *mut f32, scratch: *mut f32) {
     // SAFETY: this part of `scratch` is the block's own.
-    unsafe {
-        fold_halves(
-            values,
-            sums,
-            scratch.add(thread::block_idx_x() as usize * BLOCK),
-        )
-    };
+    unsafe { fold_halves(values, sums, scratch.add(thread::block_idx_x() as usize * BLOCK)) };
 }
 
 /// The same tree, in shared memory.

@@ -32,11 +32,7 @@ struct Matrix {
 
 impl Matrix {
     fn new(start: *const f32, width: u32, height: u32) -> Self {
-        Self {
-            start: start.cast_mut(),
-            width,
-            height,
-        }
+        Self { start: start.cast_mut(), width, height }
     }
 
     fn index(self, x: u32, y: u32) -> Option<usize> {
@@ -47,8 +43,7 @@ impl Matrix {
     /// `start` has `width * height` elements, and no thread writes this one.
     unsafe fn get(self, x: u32, y: u32) -> f32 {
         // SAFETY: the index is in bounds.
-        self.index(x, y)
-            .map_or(0.0, |i| unsafe { *self.start.add(i) })
+        self.index(x, y).map_or(0.0, |i| unsafe { *self.start.add(i) })
     }
 
     /// # Safety
@@ -83,10 +78,7 @@ fn places() -> [(u32, u32); PER_THREAD] {
 // ANCHOR: copy
 #[kernel]
 pub unsafe fn copy(input: *const f32, out: *mut f32, width: u32, height: u32) {
-    let (input, out) = (
-        Matrix::new(input, width, height),
-        Matrix::new(out, width, height),
-    );
+    let (input, out) = (Matrix::new(input, width, height), Matrix::new(out, width, height));
     let (left, top) = corner(width);
     let places = places().map(|(x, y)| (left + x, top + y));
     // SAFETY: the sizes are right, and no two threads have the same place.
@@ -105,10 +97,7 @@ pub unsafe fn copy(input: *const f32, out: *mut f32, width: u32, height: u32) {
 /// [The launch rule](self#the-launch-rule) holds.
 #[kernel]
 pub unsafe fn strided_reads(input: *const f32, out: *mut f32, width: u32, height: u32) {
-    let (input, out) = (
-        Matrix::new(input, width, height),
-        Matrix::new(out, height, width),
-    );
+    let (input, out) = (Matrix::new(input, width, height), Matrix::new(out, height, width));
     let (left, top) = corner(width);
     // ANCHOR: strided_reads
     // The lane's number now picks the input's row.
@@ -129,10 +118,7 @@ pub unsafe fn strided_reads(input: *const f32, out: *mut f32, width: u32, height
 // ANCHOR: strided_writes
 #[kernel]
 pub unsafe fn strided_writes(input: *const f32, out: *mut f32, width: u32, height: u32) {
-    let (input, out) = (
-        Matrix::new(input, width, height),
-        Matrix::new(out, height, width),
-    );
+    let (input, out) = (Matrix::new(input, width, height), Matrix::new(out, height, width));
     let (left, top) = corner(width);
     let places = places().map(|(x, y)| (left + x, top + y));
     // SAFETY: the sizes are right, and no two threads have the same place.
@@ -173,10 +159,7 @@ unsafe fn through_tile(input: Matrix, out: Matrix, tile: *mut f32, pitch: u32) {
 /// [The launch rule](self#the-launch-rule) holds.
 #[kernel]
 pub unsafe fn tiled(input: *const f32, out: *mut f32, width: u32, height: u32) {
-    let (input, out) = (
-        Matrix::new(input, width, height),
-        Matrix::new(out, height, width),
-    );
+    let (input, out) = (Matrix::new(input, width, height), Matrix::new(out, height, width));
     // ANCHOR: tiled
     let tile = shared_array![f32; (TILE * TILE) as usize];
     // SAFETY: `tile` has room for rows of this pitch.
@@ -190,10 +173,7 @@ pub unsafe fn tiled(input: *const f32, out: *mut f32, width: u32, height: u32) {
 /// [The launch rule](self#the-launch-rule) holds.
 #[kernel]
 pub unsafe fn padded(input: *const f32, out: *mut f32, width: u32, height: u32) {
-    let (input, out) = (
-        Matrix::new(input, width, height),
-        Matrix::new(out, height, width),
-    );
+    let (input, out) = (Matrix::new(input, width, height), Matrix::new(out, height, width));
     // ANCHOR: padded
     let tile = shared_array![f32; (TILE * (TILE + 1)) as usize];
     // SAFETY: `tile` has room for rows of this pitch.

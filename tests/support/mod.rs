@@ -77,9 +77,7 @@ pub fn output_of(command: &mut Command) -> Output {
 /// The names of the variants in a `--json` object, in order.
 pub fn variants(report: &Value) -> Vec<&str> {
     let runs = report["runs"].as_array().expect("an array of runs");
-    runs.iter()
-        .flat_map(|run| run["variant"].as_str())
-        .collect()
+    runs.iter().flat_map(|run| run["variant"].as_str()).collect()
 }
 
 /// The run of one variant in a `--json` object.

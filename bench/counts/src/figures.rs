@@ -35,9 +35,7 @@ impl Figures {
 
     /// Reads a row for each kernel, under a header. Lines that start with `#` are comments.
     pub fn from_csv(text: &str) -> Result<Self> {
-        let mut reader = csv::ReaderBuilder::new()
-            .comment(Some(b'#'))
-            .from_reader(text.as_bytes());
+        let mut reader = csv::ReaderBuilder::new().comment(Some(b'#')).from_reader(text.as_bytes());
         let (header, mut figures) = (reader.headers()?.clone(), Self::default());
         for row in reader.records() {
             let row = row?;

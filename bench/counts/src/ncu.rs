@@ -33,9 +33,7 @@ fn ncu(command: &mut Command) -> Result<String> {
 
 /// The report has a row for each launch and metric, among messages that start with `==`.
 fn parse(report: &str) -> Result<Figures> {
-    let mut reader = csv::ReaderBuilder::new()
-        .comment(Some(b'='))
-        .from_reader(report.as_bytes());
+    let mut reader = csv::ReaderBuilder::new().comment(Some(b'=')).from_reader(report.as_bytes());
     let mut figures = Figures::default();
     for row in reader.deserialize() {
         let row: HashMap<String, String> = row?;

@@ -33,13 +33,7 @@ impl Drawn {
         let (mut known, mut per_kernel) = (HashMap::new(), HashMap::new());
         for (index, profile) in profiles.iter().enumerate() {
             let faults = !reports.is_empty() && index == profiles.len() - 1;
-            let key = (
-                &profile.kernel,
-                profile.grid,
-                profile.block,
-                profile.total.named(),
-                faults,
-            );
+            let key = (&profile.kernel, profile.grid, profile.block, profile.total.named(), faults);
             let at = *known.entry(key).or_insert_with(|| {
                 let rank = per_kernel.entry(&profile.kernel).or_insert(0);
                 *rank += 1;
@@ -55,14 +49,8 @@ impl Drawn {
             launch["rank"] = json!(rank);
             launch
         };
-        let chosen = distinct
-            .iter()
-            .enumerate()
-            .filter(|it| best.contains(&it.0));
-        Self {
-            launches: chosen.map(draw).collect(),
-            distinct: distinct.len(),
-        }
+        let chosen = distinct.iter().enumerate().filter(|it| best.contains(&it.0));
+        Self { launches: chosen.map(draw).collect(), distinct: distinct.len() }
     }
 
     /// The best launches of all these, in order.
@@ -70,19 +58,9 @@ impl Drawn {
         let distinct = all.iter().map(|it| it.distinct).sum();
         let launches: Vec<Value> = all.into_iter().flat_map(|it| it.launches).collect();
         let rank = |launch: &Value| launch["rank"].as_u64().unwrap_or(0) as usize;
-        let best = best(
-            launches
-                .iter()
-                .map(|it| (rank(it), super::page::embed(it).len())),
-        );
-        let chosen = launches
-            .into_iter()
-            .enumerate()
-            .filter(|it| best.contains(&it.0));
-        Self {
-            launches: chosen.map(|(_, launch)| launch).collect(),
-            distinct,
-        }
+        let best = best(launches.iter().map(|it| (rank(it), super::page::embed(it).len())));
+        let chosen = launches.into_iter().enumerate().filter(|it| best.contains(&it.0));
+        Self { launches: chosen.map(|(_, launch)| launch).collect(), distinct }
     }
 
     /// How a child process hands its launches to its parent.

@@ -25,11 +25,7 @@ enum Subject {
 
 impl Default for Figure {
     fn default() -> Self {
-        Self {
-            launch: 1,
-            warp: 1,
-            subject: Subject::Access(1),
-        }
+        Self { launch: 1, warp: 1, subject: Subject::Access(1) }
     }
 }
 
@@ -58,18 +54,13 @@ impl FromStr for Figure {
 impl Figure {
     pub fn to_svg(&self, launches: &[Value]) -> Result<String> {
         let launch = nth("launch", self.launch, launches.iter())?;
-        let steps = || {
-            anyhow::Ok(items(
-                &nth("warp", self.warp, items(&launch["warps"]))?["steps"],
-            ))
-        };
+        let steps =
+            || anyhow::Ok(items(&nth("warp", self.warp, items(&launch["warps"]))?["steps"]));
         let picture = match self.subject {
             Subject::Step(number) => nth("step", number, steps()?)?,
-            Subject::Access(number) => nth(
-                "access",
-                number,
-                steps()?.filter(|step| step["event"] == "access"),
-            )?,
+            Subject::Access(number) => {
+                nth("access", number, steps()?.filter(|step| step["event"] == "access"))?
+            }
             Subject::Map(number) => nth("map", number, items(&launch["maps"]))?,
         };
         let drawing = launch::drawing(launch, picture).context("the drawing is incomplete")?;
@@ -83,11 +74,6 @@ fn items(array: &Value) -> impl Iterator<Item = &Value> {
 
 fn nth<'a>(key: &str, number: usize, items: impl Iterator<Item = &'a Value>) -> Result<&'a Value> {
     let items: Vec<_> = items.collect();
-    let missing = || {
-        format!(
-            "--figure asks for {key}={number}, and this run has {}",
-            items.len()
-        )
-    };
+    let missing = || format!("--figure asks for {key}={number}, and this run has {}", items.len());
     items.get(number - 1).copied().with_context(missing)
 }

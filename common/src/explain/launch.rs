@@ -36,36 +36,17 @@ pub fn to_json(variant: &str, profile: &Profile, repeats: u64, reports: &[Report
 
     let lines = count(listing.left_out as u64, "line");
     let omissions = [
-        (
-            repeats > 1,
-            format!("The first of {repeats} launches with the same shape and counts."),
-        ),
-        (
-            profile.trace.is_none(),
-            "Too many launches came before this one to trace it.".into(),
-        ),
-        (
-            trace.lacks_maps,
-            format!("Only the first {MAX_MAPS} uses of buffers have a map."),
-        ),
-        (
-            listing.left_out > 0,
-            format!("Left out: the {lines} that ran least."),
-        ),
-        (
-            !more_reports.is_empty(),
-            format!("Only the first {MAX_REPORTS} faults are shown."),
-        ),
+        (repeats > 1, format!("The first of {repeats} launches with the same shape and counts.")),
+        (profile.trace.is_none(), "Too many launches came before this one to trace it.".into()),
+        (trace.lacks_maps, format!("Only the first {MAX_MAPS} uses of buffers have a map.")),
+        (listing.left_out > 0, format!("Left out: the {lines} that ran least.")),
+        (!more_reports.is_empty(), format!("Only the first {MAX_REPORTS} faults are shown.")),
     ];
     let notes = omissions.into_iter().filter(|it| it.0).map(|it| it.1);
     let mut parts = Vec::from_iter(parts);
     parts.sort_by_key(|&(_, index)| index);
     let [grid, block] = [profile.grid, profile.block].map(|[x, y, z]| Shape::new(x, y, z));
-    let times = if repeats > 1 {
-        format!(" ×{repeats}")
-    } else {
-        String::new()
-    };
+    let times = if repeats > 1 { format!(" ×{repeats}") } else { String::new() };
     json!({
         "title": format!("{variant}: {}<<<{grid}, {block}>>>{times}", profile.kernel),
         "source": listing.to_html(),
@@ -79,21 +60,11 @@ pub fn to_json(variant: &str, profile: &Profile, repeats: u64, reports: &[Report
 
 /// Reads back a picture of `launch`.
 pub fn drawing(launch: &Value, picture: &Value) -> Option<Drawing> {
-    let part = |index: &Value| {
-        Some(
-            launch["parts"][index.as_u64()? as usize]
-                .as_str()?
-                .to_owned(),
-        )
-    };
+    let part = |index: &Value| Some(launch["parts"][index.as_u64()? as usize].as_str()?.to_owned());
     Some(Drawing {
         caption: part(&picture["caption"])?,
         height: picture["height"].as_f64()?,
-        layers: picture["layers"]
-            .as_array()?
-            .iter()
-            .map(part)
-            .collect::<Option<_>>()?,
+        layers: picture["layers"].as_array()?.iter().map(part).collect::<Option<_>>()?,
     })
 }
 
@@ -156,10 +127,7 @@ impl Builder<'_> {
     /// The start of the report about a step that is a fault.
     fn headline(&self, step: &Step) -> Option<String> {
         let is_here = |party: &Party| party.place.as_ref() == Some(&step.place);
-        let mut reports = self
-            .reports
-            .iter()
-            .filter(|_| step.event == Some(Event::Fault));
+        let mut reports = self.reports.iter().filter(|_| step.event == Some(Event::Fault));
         let report = reports.find(|it| it.parties.iter().any(is_here))?;
         Some(report.headline.replace('`', "").chars().take(160).collect())
     }

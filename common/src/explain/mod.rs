@@ -40,10 +40,7 @@ impl Explain {
     /// Refuses what could only fail after the run, and returns the device to run on.
     pub fn prepare(&self, device: Choice) -> Result<Choice> {
         let is_svg = self.file.as_deref().is_some_and(|it| ends_in(it, "svg"));
-        ensure!(
-            is_svg || self.figure.is_none(),
-            "--figure needs --explain FILE.svg"
-        );
+        ensure!(is_svg || self.figure.is_none(), "--figure needs --explain FILE.svg");
         let Some(file) = &self.file else {
             return Ok(device);
         };
@@ -91,11 +88,7 @@ impl Explain {
             return Ok(());
         }
         let text = match ends_in(file, "svg") {
-            true => self
-                .figure
-                .clone()
-                .unwrap_or_default()
-                .to_svg(&drawn.launches)?,
+            true => self.figure.clone().unwrap_or_default().to_svg(&drawn.launches)?,
             false => page::to_html(lesson, &drawn),
         };
         fs::write(file, text).with_context(|| cannot_write(file))?;
@@ -105,19 +98,14 @@ impl Explain {
 }
 
 fn ends_in(file: &Path, extension: &str) -> bool {
-    file.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case(extension))
+    file.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 /// Leaves the file as it is, or absent.
 fn check_writable(file: &Path) -> std::io::Result<()> {
     let is_new = file.symlink_metadata().is_err();
     OpenOptions::new().append(true).create(true).open(file)?;
-    if is_new {
-        fs::remove_file(file)
-    } else {
-        Ok(())
-    }
+    if is_new { fs::remove_file(file) } else { Ok(()) }
 }
 
 fn cannot_write(file: &Path) -> String {

@@ -16,11 +16,7 @@ const MAX_CHARACTERS: usize = 160;
 const CONTEXT: usize = 12;
 
 /// A column's heading, its tooltip, and a cell's text and whether it is costly.
-type Column = (
-    &'static str,
-    &'static str,
-    fn(&Counts) -> Option<(String, bool)>,
-);
+type Column = (&'static str, &'static str, fn(&Counts) -> Option<(String, bool)>);
 
 #[rustfmt::skip]
 const COLUMNS: [Column; 9] = [
@@ -114,19 +110,12 @@ impl<'a> Listing<'a> {
             columns.iter().map(cell).collect()
         };
         let heading = |(name, tip, _): &Column| {
-            format!(
-                r#"<th title="{}">{name}"#,
-                encode_double_quoted_attribute(tip)
-            )
+            format!(r#"<th title="{}">{name}"#, encode_double_quoted_attribute(tip))
         };
         let headings: String = columns.iter().map(heading).collect();
         let total = cells(&self.total);
         let is_costly = |line: &Line| cells(&line.counts).contains("costly");
-        let key = if self.lines.values().any(is_costly) {
-            "▲ marks a costly count"
-        } else {
-            ""
-        };
+        let key = if self.lines.values().any(is_costly) { "▲ marks a costly count" } else { "" };
         let mut html = format!(r#"<thead><tr>{headings}<th>line<th class="code">{key}<tbody>"#);
         html += &format!(r#"<tr class="total">{total}<td><td class="code">the whole launch"#);
         let mut previous = None;
@@ -142,27 +131,15 @@ impl<'a> Listing<'a> {
                     );
                 }
             }
-            class += if line.faults.is_empty() {
-                ""
-            } else {
-                " at-fault"
-            };
+            class += if line.faults.is_empty() { "" } else { " at-fault" };
             let code = line.text.trim_start();
             let is_prose = code.is_empty() || code.starts_with("//");
-            class += if is_prose && line.counts.instructions == 0 {
-                " prose"
-            } else {
-                ""
-            };
+            class += if is_prose && line.counts.instructions == 0 { " prose" } else { "" };
             let mut text: String = line.text.chars().take(MAX_CHARACTERS).collect();
             text.extend((text.len() < line.text.len()).then_some('…'));
             let (cells, text) = (cells(&line.counts), encode_text(&text));
             html += &format!(r#"<tr class="{class}">{cells}<th>{number}<td class="code">{text}"#);
-            html.extend(
-                line.faults
-                    .iter()
-                    .map(|kind| format!("<mark>✕ {kind}</mark>")),
-            );
+            html.extend(line.faults.iter().map(|kind| format!("<mark>✕ {kind}</mark>")));
         }
         html
     }
@@ -180,12 +157,10 @@ impl<'a> Listing<'a> {
                 }
             }
         }
-        self.lines
-            .entry((&place.file, place.line))
-            .or_insert_with(|| Line {
-                text: place.text.as_deref().unwrap_or_default(),
-                ..Line::default()
-            })
+        self.lines.entry((&place.file, place.line)).or_insert_with(|| Line {
+            text: place.text.as_deref().unwrap_or_default(),
+            ..Line::default()
+        })
     }
 }
 
@@ -194,21 +169,11 @@ fn function_around(lines: &[String], index: usize) -> (usize, usize) {
     let indent = |at: usize| lines[at].len() - lines[at].trim_start().len();
     let opens = |&at: &usize| {
         let is_item = lines[at].starts_with(|c: char| c.is_alphabetic() || c == '#');
-        is_item
-            || lines[at]
-                .split_whitespace()
-                .take_while(|&it| it != "//")
-                .any(|it| it == "fn")
+        is_item || lines[at].split_whitespace().take_while(|&it| it != "//").any(|it| it == "fn")
     };
-    let (low, high) = (
-        index.saturating_sub(CONTEXT),
-        (index + CONTEXT).min(lines.len() - 1),
-    );
+    let (low, high) = (index.saturating_sub(CONTEXT), (index + CONTEXT).min(lines.len() - 1));
     let start = (low..=index).rfind(opens);
     let depth = start.map_or(0, indent);
     let closes = |&at: &usize| indent(at) <= depth && lines[at].trim_start().starts_with('}');
-    (
-        start.unwrap_or(low),
-        (index..=high).find(closes).unwrap_or(high),
-    )
+    (start.unwrap_or(low), (index..=high).find(closes).unwrap_or(high))
 }

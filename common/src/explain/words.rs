@@ -32,18 +32,10 @@ pub fn index(buffer: &Buffer, offset: u64) -> i64 {
 
 /// Such as "a[8]", "a(x=8, y=2)", or "table + 64 bytes" inside a large struct.
 pub fn spot(buffer: &Buffer, offset: u64) -> String {
-    let Buffer {
-        name,
-        element_bytes,
-        ..
-    } = buffer;
+    let Buffer { name, element_bytes, .. } = buffer;
     let (element, inside) = (offset / element_bytes, offset % element_bytes);
     match buffer.rows {
-        Some(rows) => format!(
-            "{name}(x={}, y={})",
-            element % rows.pitch,
-            element / rows.pitch
-        ),
+        Some(rows) => format!("{name}(x={}, y={})", element % rows.pitch, element / rows.pitch),
         None if *element_bytes > SECTOR_BYTES && inside > 0 => {
             format!("{name}[{}] + {inside} bytes", index(buffer, offset))
         }
@@ -77,11 +69,7 @@ pub fn access(access: &Access, buffer: &Buffer) -> String {
         (3.., Some(_)) => format!("{first}, {} … {end}", spot(buffer, wanted[1])),
         _ => format!("elements between {first} and {end}"),
     };
-    let part = if bytes < buffer.element_bytes {
-        "part of "
-    } else {
-        ""
-    };
+    let part = if bytes < buffer.element_bytes { "part of " } else { "" };
     match (access.offsets.iter().flatten().count(), verb(access.kind)) {
         (1, verb) => format!("1 lane {verb}s {part}{elements}"),
         (lanes, verb) => format!("{lanes} lanes {verb} {part}{elements}"),

@@ -31,9 +31,8 @@ pub fn parse(format: &str) -> Result<Vec<Piece>, String> {
             text.push(next);
         } else if eat(&mut rest, "{") {
             let inside;
-            (inside, rest) = rest
-                .split_once('}')
-                .ok_or("a `{` has no `}`: write `{{` to print one")?;
+            (inside, rest) =
+                rest.split_once('}').ok_or("a `{` has no `}`: write `{{` to print one")?;
             let (argument, style) = inside.split_once(':').unwrap_or((inside, ""));
             let unsupported = || format!("a kernel cannot print with `{{{inside}}}`");
             pieces.push(Piece::Text(std::mem::take(&mut text)));
@@ -61,11 +60,7 @@ fn parse_style(mut rest: &str) -> Option<Style> {
         alternate: eat(rest, "#"),
         zeros: eat(rest, "0"),
         width: number(rest),
-        precision: if eat(rest, ".") {
-            Some(number(rest)?)
-        } else {
-            None
-        },
+        precision: if eat(rest, ".") { Some(number(rest)?) } else { None },
         notation: ["x", "X", "e", "E", "p"]
             .into_iter()
             .find(|c| eat(rest, c))
@@ -75,9 +70,7 @@ fn parse_style(mut rest: &str) -> Option<Style> {
 }
 
 fn eat(rest: &mut &str, prefix: &str) -> bool {
-    rest.strip_prefix(prefix)
-        .map(|after| *rest = after)
-        .is_some()
+    rest.strip_prefix(prefix).map(|after| *rest = after).is_some()
 }
 
 fn number(rest: &mut &str) -> Option<u16> {
@@ -109,11 +102,7 @@ impl Style {
             (None, None) => format!("{}.{digits}g", self.start(false)),
             (None, Some(precision)) => format!("{}{precision}f", self.start(false)),
             (Some(e @ ('e' | 'E')), precision) => {
-                format!(
-                    "{}{}{e}",
-                    self.start(false),
-                    precision.as_deref().unwrap_or("")
-                )
+                format!("{}{}{e}", self.start(false), precision.as_deref().unwrap_or(""))
             }
             _ => String::new(),
         };
@@ -132,21 +121,12 @@ impl Style {
     /// The `%`, flags and width. Rust puts text on the left of its field, and numbers on the right.
     fn start(&self, is_text: bool) -> String {
         let flags = [
-            (
-                self.left.unwrap_or(is_text) && self.width.is_some() && !self.zeros,
-                '-',
-            ),
+            (self.left.unwrap_or(is_text) && self.width.is_some() && !self.zeros, '-'),
             (self.plus, '+'),
-            (
-                self.alternate && matches!(self.notation, Some('x' | 'X')),
-                '#',
-            ),
+            (self.alternate && matches!(self.notation, Some('x' | 'X')), '#'),
             (self.zeros, '0'),
         ];
-        let flags: String = flags
-            .iter()
-            .filter_map(|&(on, flag)| on.then_some(flag))
-            .collect();
+        let flags: String = flags.iter().filter_map(|&(on, flag)| on.then_some(flag)).collect();
         let width = self.width.map(|width| width.to_string());
         format!("%{flags}{}", width.unwrap_or_default())
     }

@@ -45,13 +45,7 @@ fn entry(Bounds(bounds): &Bounds, signature: &Signature) -> Result<TokenStream> 
     for (position, input) in signature.inputs.iter().enumerate() {
         entry.add(position, input)?;
     }
-    let Entry {
-        parameters,
-        arguments,
-        words,
-        element_types,
-        checks,
-    } = entry;
+    let Entry { parameters, arguments, words, element_types, checks } = entry;
 
     // Notes for `ptx-builder`.
     let kernel_note = format!("//@kernel {name}{words}");

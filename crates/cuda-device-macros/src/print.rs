@@ -22,18 +22,13 @@ pub struct Call {
 
 impl Parse for Call {
     fn parse(input: ParseStream) -> Result<Self> {
-        let mut format = if input.is_empty() {
-            LitStr::new("", Span::call_site())
-        } else {
-            input.parse()?
-        };
+        let mut format =
+            if input.is_empty() { LitStr::new("", Span::call_site()) } else { input.parse()? };
         // `todo!` and its relatives pass `"reason"; "format"`.
         if input.parse::<Option<Token![;]>>()?.is_some() {
             let message: LitStr = input.parse()?;
-            format = LitStr::new(
-                &format!("{}: {}", format.value(), message.value()),
-                message.span(),
-            );
+            format =
+                LitStr::new(&format!("{}: {}", format.value(), message.value()), message.span());
         }
         let mut arguments = Vec::new();
         while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
@@ -45,11 +40,7 @@ impl Parse for Call {
             arguments.push((name, input.parse()?));
         }
         let written = arguments.len();
-        Ok(Self {
-            format,
-            arguments,
-            written,
-        })
+        Ok(Self { format, arguments, written })
     }
 }
 
@@ -81,10 +72,9 @@ fn print(mut call: Call, ending: &str) -> Result<TokenStream> {
                 let index = call.find(&argument, &mut next)?;
                 used.push(index);
                 match &call.arguments[index].1 {
-                    Expr::Lit(ExprLit {
-                        lit: Lit::Str(text),
-                        ..
-                    }) if style == Style::default() => text.value(),
+                    Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) if style == Style::default() => {
+                        text.value()
+                    }
                     _ => {
                         let (ty, conversions) =
                             (format_ident!("T{}", printed.len()), style.conversions());
@@ -101,10 +91,7 @@ fn print(mut call: Call, ending: &str) -> Result<TokenStream> {
         parts.push(quote!(#text));
     }
     if let Some(unused) = (0..call.arguments.len()).find(|index| !used.contains(index)) {
-        return Err(Error::new_spanned(
-            &call.arguments[unused].1,
-            "argument never used",
-        ));
+        return Err(Error::new_spanned(&call.arguments[unused].1, "argument never used"));
     }
     if printed.len() > MOST_VALUES {
         return Err(Error::new(
@@ -115,9 +102,7 @@ fn print(mut call: Call, ending: &str) -> Result<TokenStream> {
 
     let arguments = call.arguments.iter().map(|(_, argument)| argument);
     let types: Vec<_> = (0..printed.len()).map(|i| format_ident!("T{i}")).collect();
-    let values: Vec<_> = (0..printed.len())
-        .map(|i| format_ident!("__value{i}"))
-        .collect();
+    let values: Vec<_> = (0..printed.len()).map(|i| format_ident!("__value{i}")).collect();
     Ok(quote! {{
         #[inline(always)]
         #[allow(clippy::too_many_arguments)]
@@ -148,16 +133,12 @@ impl Call {
             name.set_span(span);
             let is_it = |(known, _): &(Option<Ident>, Expr)| known.as_ref() == Some(&name);
             return Ok(self.arguments.iter().position(is_it).unwrap_or_else(|| {
-                self.arguments
-                    .push((Some(name.clone()), syn::parse_quote!(#name)));
+                self.arguments.push((Some(name.clone()), syn::parse_quote!(#name)));
                 self.arguments.len() - 1
             }));
         };
         if index >= self.written {
-            return Err(Error::new(
-                span,
-                "there are more placeholders than arguments",
-            ));
+            return Err(Error::new(span, "there are more placeholders than arguments"));
         }
         Ok(index)
     }

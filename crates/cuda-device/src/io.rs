@@ -122,11 +122,7 @@ pub const fn join<const N: usize>(mut parts: &[&str]) -> [u8; N] {
 /// `format` ends in a zero byte, and its conversions match `words`.
 #[inline(always)]
 pub unsafe fn print(format: &[u8], words: &[u64]) {
-    let words = if words.is_empty() {
-        core::ptr::null()
-    } else {
-        words.as_ptr()
-    };
+    let words = if words.is_empty() { core::ptr::null() } else { words.as_ptr() };
     // SAFETY: the caller vouches for the format.
     unsafe { intrinsics::vprintf(format.as_ptr(), words) };
 }

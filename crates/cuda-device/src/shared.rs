@@ -30,10 +30,7 @@ pub fn dynamic_shared_mem<T>() -> *mut T {
 #[cfg(target_os = "cuda")]
 #[doc(hidden)]
 #[inline(always)]
-#[allow(
-    clippy::pointers_in_nomem_asm_block,
-    reason = "the assembly is a comment"
-)]
+#[allow(clippy::pointers_in_nomem_asm_block, reason = "the assembly is a comment")]
 pub unsafe fn assume_shared<T>(start: *mut u8) -> *mut T {
     use core::arch::asm;
     use core::hint::assert_unchecked;

@@ -20,10 +20,7 @@ use crate::sim::{context, device, driver, stream};
 type Opaque = *mut c_void;
 
 pub fn needs_init(name: &str) -> bool {
-    !matches!(
-        name,
-        "cuInit" | "cuDriverGetVersion" | "cuGetErrorName" | "cuGetErrorString"
-    )
+    !matches!(name, "cuInit" | "cuDriverGetVersion" | "cuGetErrorName" | "cuGetErrorString")
 }
 
 /// Probing NVIDIA's driver has initialised it, which must not hide a program's missing `cuInit`.

@@ -7,11 +7,7 @@ use cust_raw::CUdevice_attribute::*;
 use cust_raw::cudaError_enum::*;
 use libloading::Library;
 
-const LIBRARY: &str = if cfg!(windows) {
-    "nvcuda.dll"
-} else {
-    "libcuda.so.1"
-};
+const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
 
 /// CUDA 11.2, as `cuDriverGetVersion` writes it: the first with every function that cust calls.
 /// It also reads the kernels' PTX, which is older.
@@ -44,11 +40,7 @@ pub enum NoGpu {
          or later (GTX 16 and RTX 20 series, T4)",
         OLDEST_CARD.0, OLDEST_CARD.1
     )]
-    OldCard {
-        name: String,
-        major: i32,
-        minor: i32,
-    },
+    OldCard { name: String, major: i32, minor: i32 },
     #[error("the NVIDIA driver failed in {call}: {reason}; check `nvidia-smi`")]
     Failed { call: &'static str, reason: String },
 }

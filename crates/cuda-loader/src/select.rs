@@ -87,10 +87,7 @@ pub fn select(choice: Choice) -> Result<Selected, SelectError> {
         (Choice::Cuda, Kind::Sim) | (Choice::Sim, Kind::Cuda) => {
             Err(SelectError::AlreadySelected(kind))
         }
-        _ => Ok(Selected {
-            kind,
-            driver_problem,
-        }),
+        _ => Ok(Selected { kind, driver_problem }),
     }
 }
 
@@ -119,9 +116,9 @@ fn open_from_environment() -> Result<Backend, SelectError> {
     let backend = choice.and_then(open);
     match &backend {
         Err(error) => eprintln!("error: LESSON_DEVICE: {error}"),
-        Ok(Backend::Sim {
-            driver_problem: Some(problem),
-        }) => eprintln!("note: using the simulator, because {problem}"),
+        Ok(Backend::Sim { driver_problem: Some(problem) }) => {
+            eprintln!("note: using the simulator, because {problem}")
+        }
         Ok(_) => {}
     }
     backend

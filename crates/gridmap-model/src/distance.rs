@@ -11,11 +11,7 @@ pub const BINS: usize = 8192;
 /// The vector from `origin` to `point`.
 #[inline]
 pub fn offset(point: [f64; 3], origin: [f64; 3]) -> [f64; 3] {
-    [
-        point[0] - origin[0],
-        point[1] - origin[1],
-        point[2] - origin[2],
-    ]
+    [point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]]
 }
 
 /// The length of a vector, and the bin in which AutoGrid's electrostatics puts it.

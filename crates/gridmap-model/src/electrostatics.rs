@@ -65,10 +65,7 @@ mod tests {
     use super::*;
 
     fn unit_potential(distance: f64, dielectric: &Dielectric) -> f64 {
-        let atom = Atom {
-            position: [0.0; 3],
-            charge: 1.0,
-        };
+        let atom = Atom { position: [0.0; 3], charge: 1.0 };
         potential(&atom, [0.0, distance, 0.0], dielectric)
     }
 

@@ -49,10 +49,7 @@ impl Grid {
 
     /// The atom with its position measured from the centre, as every formula expects it.
     pub fn centered(&self, atom: &Atom) -> Atom {
-        Atom {
-            position: distance::offset(atom.position, self.center),
-            ..*atom
-        }
+        Atom { position: distance::offset(atom.position, self.center), ..*atom }
     }
 
     /// The number of points in the box.

@@ -12,11 +12,7 @@ pub struct FileError {
 
 impl FileError {
     pub(crate) fn new(path: &Path, line: Option<usize>, cause: impl fmt::Display) -> Self {
-        Self {
-            path: path.to_owned(),
-            line,
-            cause: cause.to_string(),
-        }
+        Self { path: path.to_owned(), line, cause: cause.to_string() }
     }
 }
 

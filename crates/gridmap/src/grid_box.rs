@@ -12,10 +12,7 @@ const MAX_SPACING: f64 = 100.0;
 /// The centre is a point, so an even count grows by one. AutoGrid's `npts` counts the gaps between
 /// points, and both 60 and 61 here give its `npts 60`.
 pub fn new(points: [u32; 3], spacing: f64, center: [f64; 3]) -> Result<Grid, BoxError> {
-    if let Some(count) = points
-        .iter()
-        .find(|count| !(1..=Grid::MAX_POINTS).contains(count))
-    {
+    if let Some(count) = points.iter().find(|count| !(1..=Grid::MAX_POINTS).contains(count)) {
         return Err(BoxError(format!(
             "a box has 1 to {} points along an axis, not {count}",
             Grid::MAX_POINTS
@@ -26,19 +23,12 @@ pub fn new(points: [u32; 3], spacing: f64, center: [f64; 3]) -> Result<Grid, Box
             "the spacing must be from {MIN_SPACING} to {MAX_SPACING} Å, not {spacing:?}"
         )));
     }
-    if !center
-        .iter()
-        .all(|coordinate| coordinate.abs() <= MAX_COORDINATE)
-    {
+    if !center.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
         return Err(BoxError(format!(
             "the centre's coordinates must be within ±{MAX_COORDINATE} Å, not {center:?}"
         )));
     }
-    Ok(Grid {
-        points: points.map(|count| count | 1),
-        spacing,
-        center,
-    })
+    Ok(Grid { points: points.map(|count| count | 1), spacing, center })
 }
 
 /// AutoGrid's `gridcenter auto`.

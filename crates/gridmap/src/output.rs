@@ -17,10 +17,7 @@ pub fn write(
     let failed = |error| FileError::new(path, None, format!("cannot write it: {error}"));
     fs::create_dir_all(path.parent().unwrap_or(path)).map_err(failed)?;
     if let Ok(target) = path.canonicalize()
-        && inputs
-            .iter()
-            .flat_map(fs::canonicalize)
-            .any(|input| input == target)
+        && inputs.iter().flat_map(fs::canonicalize).any(|input| input == target)
     {
         return Err(FileError::new(path, None, "refusing to overwrite an input"));
     }

@@ -84,10 +84,7 @@ fn fields_in_columns(record: &str) -> Result<[String; 4], String> {
         ));
     }
     // A sign or digit just outside the charge's columns would be lost without a trace.
-    if [characters[69], characters[76]]
-        .iter()
-        .any(|&c| c == '-' || c.is_ascii_digit())
-    {
+    if [characters[69], characters[76]].iter().any(|&c| c == '-' || c.is_ascii_digit()) {
         return Err("the charge spills out of columns 71-76".into());
     }
     let field = |columns: RangeInclusive<usize>| {
@@ -104,9 +101,10 @@ fn fields_between_tabs(record: &str) -> Result<[String; 4], String> {
         [_type, charge, _, _, z, y, x] if last[1..].iter().all(|field| is_decimal(field)) => {
             Ok([x, y, z, charge].map(String::from))
         }
-        _ => Err(
-            "a record with tabs must end in x, y, z, occupancy, B-factor, charge and type".into(),
-        ),
+        _ => {
+            Err("a record with tabs must end in x, y, z, occupancy, B-factor, charge and type"
+                .into())
+        }
     }
 }
 
@@ -115,8 +113,6 @@ fn number(name: &str, field: &str, limit: f64) -> Result<f64, String> {
     match field.parse::<f64>() {
         Ok(value) if value.abs() <= limit => Ok(value),
         _ if field.is_empty() => Err(format!("{name} is missing")),
-        _ => Err(format!(
-            "{name} is {field:?}, not a number from -{limit} to {limit}"
-        )),
+        _ => Err(format!("{name} is {field:?}, not a number from -{limit} to {limit}")),
     }
 }

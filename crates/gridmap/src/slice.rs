@@ -18,11 +18,7 @@ impl<'a> Slice<'a> {
     pub fn through_center(grid: &'a Grid, map: &'a [f64]) -> Self {
         let [width, height, depth] = grid.points.map(|points| points as usize);
         let values = &map[depth / 2 * width * height..][..width * height];
-        Self {
-            grid,
-            values,
-            limit: color_limit(values),
-        }
+        Self { grid, values, limit: color_limit(values) }
     }
 
     /// The slice as lines of text. It has ANSI colours, and reads well without them.
@@ -32,11 +28,7 @@ impl<'a> Slice<'a> {
         let step = width.max(height).div_ceil(MOST_CELLS) as usize;
         let edges = [-1.0, -0.3, -0.1, 0.1, 0.3, 1.0].map(|share| share * self.limit);
         let cell = |level: usize| {
-            let color = if level < 3 {
-                AnsiColor::Red
-            } else {
-                AnsiColor::Blue
-            };
+            let color = if level < 3 { AnsiColor::Red } else { AnsiColor::Blue };
             let style = Style::new().fg_color(Some(color.into()));
             let glyphs = ["==", "--", "- ", "  ", "+ ", "++", "##"][level];
             format!("{style}{glyphs}{style:#}")
@@ -78,11 +70,7 @@ impl<'a> Slice<'a> {
         });
         for tick in 0..=4 {
             let y = top + tick * (bar_height - 1) / 4 - LETTER / 2;
-            canvas.text(
-                label_left,
-                y,
-                &label(self.limit * (1.0 - f64::from(tick) / 2.0)),
-            );
+            canvas.text(label_left, y, &label(self.limit * (1.0 - f64::from(tick) / 2.0)));
         }
         canvas.write_png(out)
     }
@@ -122,11 +110,7 @@ type Rgb = [u8; 3];
 /// Red at -1 and below, near white at 0, blue at 1 and above.
 fn color(level: f64) -> Rgb {
     const MIDDLE: f64 = 245.0;
-    let end = if level < 0.0 {
-        [178.0, 24.0, 43.0]
-    } else {
-        [33.0, 102.0, 172.0]
-    };
+    let end = if level < 0.0 { [178.0, 24.0, 43.0] } else { [33.0, 102.0, 172.0] };
     end.map(|end| (MIDDLE + (end - MIDDLE) * level.abs().min(1.0)) as u8)
 }
 
@@ -143,11 +127,7 @@ struct Canvas {
 impl Canvas {
     fn new(width: u32, height: u32) -> Self {
         let pixels = vec![WHITE; (width * height) as usize];
-        Self {
-            width,
-            height,
-            pixels,
-        }
+        Self { width, height, pixels }
     }
 
     /// Paints a rectangle with `paint(x, y)`, counted from its own corner and cut at the edge.
@@ -182,11 +162,7 @@ impl Canvas {
 mod tests {
     use super::*;
 
-    const GRID: Grid = Grid {
-        points: [3, 3, 3],
-        spacing: 1.0,
-        center: [10.0, 20.0, 30.0],
-    };
+    const GRID: Grid = Grid { points: [3, 3, 3], spacing: 1.0, center: [10.0, 20.0, 30.0] };
 
     /// Zero, but for the first and second rows of the middle plane.
     fn map() -> [f64; 27] {
@@ -212,12 +188,8 @@ mod tests {
     #[test]
     fn the_image_has_red_on_the_left_and_blue_on_the_right() {
         let mut file = Vec::new();
-        Slice::through_center(&GRID, &map())
-            .write_png(&mut file)
-            .unwrap();
-        let mut reader = png::Decoder::new(io::Cursor::new(file))
-            .read_info()
-            .unwrap();
+        Slice::through_center(&GRID, &map()).write_png(&mut file).unwrap();
+        let mut reader = png::Decoder::new(io::Cursor::new(file)).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let width = reader.next_frame(&mut bytes).unwrap().width as usize;
         let pixel = |x: usize, y: usize| bytes.as_chunks::<3>().0[y * width + x];

@@ -8,14 +8,8 @@ const FIRST: &str =
 const SECOND: &str =
     "HETATM    2 ZN    ZN A 301      12.000   0.500  -3.250  1.00 20.00    +2.000 Zn";
 const ATOMS: [Atom; 2] = [
-    Atom {
-        position: [5.091, -1.045, 2.164],
-        charge: -0.347,
-    },
-    Atom {
-        position: [12.0, 0.5, -3.25],
-        charge: 2.0,
-    },
+    Atom { position: [5.091, -1.045, 2.164], charge: -0.347 },
+    Atom { position: [12.0, 0.5, -3.25], charge: 2.0 },
 ];
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Atom> {
@@ -25,9 +19,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<Atom> {
 }
 
 fn refusal(text: &str) -> String {
-    pdbqt::parse(text, Path::new("r.pdbqt"))
-        .unwrap_err()
-        .to_string()
+    pdbqt::parse(text, Path::new("r.pdbqt")).unwrap_err().to_string()
 }
 
 #[test]
@@ -60,51 +52,25 @@ fn the_way_a_file_was_saved_does_not_matter() {
         assert_eq!(read(&text), ATOMS, "{text:?}");
     }
     let utf16 = format!("\u{feff}{clean}");
-    assert_eq!(
-        read(
-            utf16
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect::<Vec<_>>()
-        ),
-        ATOMS
-    );
+    assert_eq!(read(utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), ATOMS);
     assert_eq!(read([b"REMARK 2 \xC5\n", clean.as_bytes()].concat()), ATOMS);
 }
 
 #[test]
 fn a_broken_record_is_named_with_its_line_and_cause() {
     for (record, cause) in [
-        (
-            FIRST.replace("5.091", "5,091"),
-            "x (columns 31-38) is \"5,091\"",
-        ),
-        (
-            FIRST.replace("-1.045", "   NaN"),
-            "y (columns 39-46) is \"NaN\"",
-        ),
-        (
-            FIRST.replace("2.164", "1e300"),
-            "z (columns 47-54) is \"1e300\"",
-        ),
-        (
-            FIRST.replace("-0.347", "      "),
-            "the charge (columns 71-76) is missing",
-        ),
+        (FIRST.replace("5.091", "5,091"), "x (columns 31-38) is \"5,091\""),
+        (FIRST.replace("-1.045", "   NaN"), "y (columns 39-46) is \"NaN\""),
+        (FIRST.replace("2.164", "1e300"), "z (columns 47-54) is \"1e300\""),
+        (FIRST.replace("-0.347", "      "), "the charge (columns 71-76) is missing"),
         (FIRST.replace(" -0.347", "-0.3470"), "the charge spills out"),
         (FIRST.replace("GLU", "GLUX"), "the charge spills out"),
         (FIRST[..66].into(), "the record ends at column 66"),
-        (
-            FIRST.replace("  1.00  ", "\t"),
-            "a record with tabs must end in",
-        ),
+        (FIRST.replace("  1.00  ", "\t"), "a record with tabs must end in"),
         ("MODEL 2".into(), "a second model"),
     ] {
         let message = refusal(&format!("REMARK\r\n{SECOND}\r\n{record}\r\n"));
-        assert!(
-            message.starts_with(&format!("r.pdbqt:3: {cause}")),
-            "{message}"
-        );
+        assert!(message.starts_with(&format!("r.pdbqt:3: {cause}")), "{message}");
     }
 }
 
@@ -113,11 +79,7 @@ fn a_file_that_gives_no_map_is_refused() {
     assert!(refusal("").starts_with("r.pdbqt: no ATOM or HETATM records"));
     assert!(refusal(&FIRST.replace("-0.347", " 0.000")).contains("every charge is zero"));
     let missing = pdbqt::read(Path::new("missing.pdbqt")).unwrap_err();
-    assert!(
-        missing
-            .to_string()
-            .starts_with("missing.pdbqt: cannot read it")
-    );
+    assert!(missing.to_string().starts_with("missing.pdbqt: cannot read it"));
 }
 
 #[test]
@@ -126,15 +88,8 @@ fn limits_are_kept() {
     assert_eq!(refusal(&crowd), "r.pdbqt:100001: more than 100000 atoms");
 
     let huge = tempfile::NamedTempFile::new().unwrap();
-    huge.as_file()
-        .set_len((pdbqt::MAX_MEBIBYTES << 20) + 1)
-        .unwrap();
-    assert!(
-        pdbqt::read(huge.path())
-            .unwrap_err()
-            .cause
-            .contains("64 MiB")
-    );
+    huge.as_file().set_len((pdbqt::MAX_MEBIBYTES << 20) + 1).unwrap();
+    assert!(pdbqt::read(huge.path()).unwrap_err().cause.contains("64 MiB"));
 }
 
 #[test]

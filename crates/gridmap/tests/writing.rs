@@ -5,11 +5,8 @@ use gridmap::map_file::{self, Names};
 use gridmap::{Grid, output};
 
 fn map_text(values: &[f64]) -> io::Result<String> {
-    let names = Names {
-        parameter_file: "r.gpf",
-        data_file: "r.maps.fld",
-        receptor: "my r\n.pdbqt",
-    };
+    let names =
+        Names { parameter_file: "r.gpf", data_file: "r.maps.fld", receptor: "my r\n.pdbqt" };
     let grid = Grid {
         points: [values.len() as u32, 1, 1],
         spacing: 0.375,
@@ -22,9 +19,7 @@ fn map_text(values: &[f64]) -> io::Result<String> {
 
 #[test]
 fn a_map_is_in_autogrids_format() {
-    let values = [
-        0.00009, -0.0004, 0.0005, -1.2345, 10.0, 100000.005, -20000.0,
-    ];
+    let values = [0.00009, -0.0004, 0.0005, -1.2345, 10.0, 100000.005, -20000.0];
     let expected = "GRID_PARAMETER_FILE r.gpf\nGRID_DATA_FILE r.maps.fld\nMACROMOLECULE my_r_.pdbqt\n\
                     SPACING 0.375\nNELEMENTS 6 0 0\nCENTER 10.734 2.000 -11.537\n\
                     0\n0.000\n0.001\n-1.234\n10.000\n100000.008\n-20000.000\n";
@@ -33,9 +28,7 @@ fn a_map_is_in_autogrids_format() {
 
 #[test]
 fn values_of_every_size_print_as_the_standard_library_would() {
-    let values: Vec<f64> = (0..40_001)
-        .map(|i| 0.0002 * (-1.0005_f64).powi(i))
-        .collect();
+    let values: Vec<f64> = (0..40_001).map(|i| 0.0002 * (-1.0005_f64).powi(i)).collect();
     let text = map_text(&values).unwrap();
     assert_eq!(text.lines().count(), 6 + values.len());
     for (line, value) in text.lines().skip(6).zip(values) {

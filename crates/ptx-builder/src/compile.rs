@@ -83,12 +83,7 @@ impl PtxBuilder {
         let output = Command::new(&cargo)
             .current_dir(self.root.join(&self.package))
             .args(["rustc", "--quiet", "--color=never", "--lib"])
-            .args([
-                "--crate-type=staticlib",
-                "--profile=ptx",
-                "--target",
-                TARGET,
-            ])
+            .args(["--crate-type=staticlib", "--profile=ptx", "--target", TARGET])
             .args(["-Zbuild-std=core", "-Ztrim-paths", "-Zchecksum-freshness"])
             .args(PROFILE.map(|setting| format!("--config=profile.ptx.{setting}")))
             .args(["--", "--cfg", &format!("chapter=\"{chapter}\"")])

@@ -60,9 +60,7 @@ impl std::error::Error for Error {}
 
 /// A file's text as rustc sees it: without a byte-order mark, and with `\n` for line ends.
 pub(crate) fn read(path: &Path) -> Result<String, Error> {
-    fs::read_to_string(path)
-        .map(|text| normalise(&text))
-        .map_err(Error::at(path))
+    fs::read_to_string(path).map(|text| normalise(&text)).map_err(Error::at(path))
 }
 
 pub(crate) fn normalise(text: &str) -> String {

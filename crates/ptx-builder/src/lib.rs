@@ -41,9 +41,7 @@ impl PtxBuilder {
         let root = root.as_ref();
         let root = std::path::absolute(root).unwrap_or_else(|_| root.into());
         Self {
-            work: target_directory()
-                .unwrap_or(root.join("target"))
-                .join("ptx"),
+            work: target_directory().unwrap_or(root.join("target")).join("ptx"),
             root,
             package: package.into(),
             sysroot: None,

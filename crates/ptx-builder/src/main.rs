@@ -33,11 +33,7 @@ fn main() -> ExitCode {
 fn run(check: bool) -> Result<ExitCode, Error> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
     let builder = PtxBuilder::new(workspace.unwrap_or(Path::new(".")), "kernels");
-    let files = if check {
-        builder.stale()
-    } else {
-        builder.refresh()
-    }?;
+    let files = if check { builder.stale() } else { builder.refresh() }?;
     for file in &files {
         let name = file.strip_prefix(&builder.root).unwrap_or(file).display();
         if check {

@@ -50,16 +50,7 @@ fn shared_memory(device: &Device) -> CudaResult<()> {
     let mut values: [f32; 64] = array::from_fn(|i| (i * i % 17) as f32);
     let (input, out) = (DeviceBuffer::from_slice(&values)?, zeros::<f32>(64)?);
     let (input_at, out_at) = (input.as_device_ptr(), out.as_device_ptr());
-    run!(
-        device,
-        "shared_memory",
-        64,
-        256,
-        input_at,
-        64usize,
-        out_at,
-        2.0f32
-    )?;
+    run!(device, "shared_memory", 64, 256, input_at, 64usize, out_at, 2.0f32)?;
 
     values = values.map(|value| value * 2.0);
     for _ in 0..3 {
@@ -84,10 +75,7 @@ fn warps(device: &Device) -> CudaResult<()> {
             u32::from(down) + 2 * u32::from(up) + 4 * u32::from(xor),
         ];
         assert_eq!(got[..5], shuffled, "lane {lane}");
-        assert_eq!(
-            got[5..],
-            [0x5555_5555, 0, 1, 32, 0, 1, lane << 24 | 0x55_7700 | lane]
-        );
+        assert_eq!(got[5..], [0x5555_5555, 0, 1, 32, 0, 1, lane << 24 | 0x55_7700 | lane]);
     }
     Ok(())
 }
@@ -96,34 +84,16 @@ fn atomics(device: &Device) -> CudaResult<()> {
     let (word, wide) = (zeros::<u32>(1)?, zeros::<u64>(1)?);
     let (single, double) = (zeros::<f32>(1)?, zeros::<f64>(1)?);
     let (a, b) = (word.as_device_ptr(), wide.as_device_ptr());
-    run!(
-        device,
-        "atomics",
-        40,
-        0,
-        a,
-        b,
-        single.as_device_ptr(),
-        double.as_device_ptr()
-    )?;
-    assert_eq!(
-        (word.as_host_vec()?[0], wide.as_host_vec()?[0]),
-        (40, 39 * 40)
-    );
-    assert_eq!(
-        (single.as_host_vec()?[0], double.as_host_vec()?[0]),
-        (40.0, 20.0)
-    );
+    run!(device, "atomics", 40, 0, a, b, single.as_device_ptr(), double.as_device_ptr())?;
+    assert_eq!((word.as_host_vec()?[0], wide.as_host_vec()?[0]), (40, 39 * 40));
+    assert_eq!((single.as_host_vec()?[0], double.as_host_vec()?[0]), (40.0, 20.0));
     Ok(())
 }
 
 fn vectors(device: &Device) -> CudaResult<()> {
     let a = DeviceBuffer::from_slice(&[1f32, 2., 3., 4., 10., 20., 30., 40.])?;
     let words = DeviceBuffer::from_slice(&[1u32, 2, 3, 4, 0, 0, 0, 0])?;
-    let (doubles, out) = (
-        DeviceBuffer::from_slice(&[1f64, 2., 0., 0.])?,
-        zeros::<f32>(8)?,
-    );
+    let (doubles, out) = (DeviceBuffer::from_slice(&[1f64, 2., 0., 0.])?, zeros::<f32>(8)?);
     let (from, to) = (a.as_device_ptr(), out.as_device_ptr());
     run!(
         device,
@@ -145,24 +115,9 @@ fn vectors(device: &Device) -> CudaResult<()> {
 fn maths(device: &Device) -> CudaResult<()> {
     let (exact, fast) = (zeros::<f32>(12)?, zeros::<f32>(7)?);
     for x in [0.3f32, 0.5, 1.0, 2.5] {
-        run!(
-            device,
-            "maths",
-            1,
-            0,
-            x,
-            exact.as_device_ptr(),
-            fast.as_device_ptr()
-        )?;
+        run!(device, "maths", 1, 0, x, exact.as_device_ptr(), fast.as_device_ptr())?;
         let (exact, fast) = (exact.as_host_vec()?, fast.as_host_vec()?);
-        let rounded = [
-            x.floor(),
-            x.ceil(),
-            x.round(),
-            x.round_ties_even(),
-            x.fract(),
-            x.min(1.0),
-        ];
+        let rounded = [x.floor(), x.ceil(), x.round(), x.round_ties_even(), x.fract(), x.min(1.0)];
         assert_eq!(exact[..6], rounded);
         assert_eq!(exact[6..9], [x.sqrt(), x.mul_add(x, -1.0), 1.0 / (x * x)]);
         assert_eq!(exact[11], x * 1e9 % 7.0);
@@ -179,10 +134,7 @@ fn maths(device: &Device) -> CudaResult<()> {
             x.cos(),
         ];
         for (got, want) in exact[9..11].iter().chain(&fast).zip(near) {
-            assert!(
-                (got - want).abs() <= 6e-7 * want.abs().max(1.0),
-                "{x}: {got} for {want}"
-            );
+            assert!((got - want).abs() <= 6e-7 * want.abs().max(1.0), "{x}: {got} for {want}");
         }
     }
     Ok(())
@@ -195,10 +147,7 @@ fn prints(device: &Device) -> CudaResult<()> {
             capture(|| run!(device, "prints", 1, 0, a.as_device_ptr(), n, x)).unwrap();
         result?;
         let numbers = format!("{n:>4}|{:<4}|{x:6.2}|{x}|{0:#06x}|{:+}", 7u32, -(n as i8));
-        assert_eq!(
-            printed,
-            format!("{numbers}\n{word:10}|true|c|100% π {{}} literal\n\n")
-        );
+        assert_eq!(printed, format!("{numbers}\n{word:10}|true|c|100% π {{}} literal\n\n"));
     }
     Ok(())
 }

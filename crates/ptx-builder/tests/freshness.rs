@@ -26,9 +26,7 @@ fn checked_in(chapter: &str) -> Option<PtxBuilder> {
 }
 
 fn set_answer(builder: &PtxBuilder, chapter: &str, answer: u32) {
-    let path = builder
-        .root
-        .join(format!("fixture/src/{chapter}/answer.rs"));
+    let path = builder.root.join(format!("fixture/src/{chapter}/answer.rs"));
     write(path, &format!("pub const ANSWER: u32 = {answer};\n"));
 }
 
@@ -47,27 +45,17 @@ fn the_courses_ptx_holds_no_absolute_path() {
     for chapter in builder.chapters().unwrap() {
         let ptx =
             fs::read_to_string(repository().join(format!("kernels/ptx/{chapter}.ptx"))).unwrap();
-        let inputs = ptx
-            .lines()
-            .filter_map(|line| line.strip_prefix("// input "));
+        let inputs = ptx.lines().filter_map(|line| line.strip_prefix("// input "));
         let files = ptx.lines().filter(|line| line.starts_with(".file"));
         let files = files.filter_map(|line| line.split('"').nth(1));
         // A panic's file name is an array of bytes that ends in ".rs".
-        let arrays = ptx
-            .lines()
-            .filter_map(|line| line.strip_suffix("46, 114, 115};")?.split_once('{'));
+        let arrays =
+            ptx.lines().filter_map(|line| line.strip_suffix("46, 114, 115};")?.split_once('{'));
         let places = arrays.map(|(_, bytes)| {
-            bytes
-                .split(", ")
-                .flat_map(str::parse::<u8>)
-                .map(char::from)
-                .collect()
+            bytes.split(", ").flat_map(str::parse::<u8>).map(char::from).collect()
         });
         for path in inputs.chain(files).map(String::from).chain(places) {
-            assert!(
-                !path.starts_with('/') && !path.contains(':'),
-                "{chapter}: {path}"
-            );
+            assert!(!path.starts_with('/') && !path.contains(':'), "{chapter}: {path}");
         }
     }
 }
@@ -85,16 +73,9 @@ fn an_edit_is_compiled_even_if_the_file_keeps_its_time() {
 
     let ptx = builder.ptx("edited").unwrap();
     assert!(ptx.contains(", 5678;") && !ptx.contains(", 1234;"), "{ptx}");
-    assert_eq!(
-        builder.stale().unwrap().len(),
-        1,
-        "a build leaves the source tree alone"
-    );
+    assert_eq!(builder.stale().unwrap().len(), 1, "a build leaves the source tree alone");
 
-    let cached = PtxBuilder {
-        work: builder.work.clone(),
-        ..without_rust_src(&builder)
-    };
+    let cached = PtxBuilder { work: builder.work.clone(), ..without_rust_src(&builder) };
     assert_eq!(cached.ptx("edited").unwrap(), ptx);
 }
 
@@ -119,25 +100,14 @@ fn line_ends_and_other_chapters_are_no_edit() {
     };
     let before = builder.ptx_with_sources("untouched").unwrap();
     let lib_rs = builder.root.join("fixture/src/lib.rs");
-    write(
-        lib_rs.clone(),
-        &(fs::read_to_string(&lib_rs).unwrap() + &gate("another")),
-    );
+    write(lib_rs.clone(), &(fs::read_to_string(&lib_rs).unwrap() + &gate("another")));
     for file in ["src/untouched.rs", "ptx/untouched.ptx"] {
         let path = builder.root.join("fixture").join(file);
         let text = fs::read_to_string(&path).unwrap().replace('\n', "\r\n");
         write(path, &format!("\u{feff}{}", text.trim_end()));
     }
-    assert_eq!(
-        builder.stale().unwrap(),
-        [builder.root.join("fixture/ptx/another.ptx")]
-    );
-    assert_eq!(
-        without_rust_src(&builder)
-            .ptx_with_sources("untouched")
-            .unwrap(),
-        before
-    );
+    assert_eq!(builder.stale().unwrap(), [builder.root.join("fixture/ptx/another.ptx")]);
+    assert_eq!(without_rust_src(&builder).ptx_with_sources("untouched").unwrap(), before);
 }
 
 #[test]
@@ -164,8 +134,5 @@ fn a_refresh_removes_only_its_own_leftovers() {
     fs::copy(&kept, &gone).unwrap();
     write(mine.clone(), ".version 6.3\n");
     builder.refresh().unwrap();
-    assert_eq!(
-        [kept, gone, mine].map(|path| path.exists()),
-        [true, false, true]
-    );
+    assert_eq!([kept, gone, mine].map(|path| path.exists()), [true, false, true]);
 }

@@ -58,14 +58,9 @@ fn the_ptx_carries_the_learners_names_lines_and_source() {
     assert!(ptx.contains("\n//@kernel shared_memory input:4 input.len out:4 scale\n"));
     assert!(ptx.contains(")\n.maxntid 64, 1, 1\n.minnctapersm 2\n{"));
     assert!(ptx.contains("\n//@file fixture/src/names.rs\n//|//! A use of everything"));
-    assert!(
-        ptx.contains("100%25 %CF%80"),
-        "percent signs and π are encoded"
-    );
+    assert!(ptx.contains("100%25 %CF%80"), "percent signs and π are encoded");
 
-    let arrays = ptx
-        .lines()
-        .filter_map(|line| line.strip_prefix("//@shared ")?.split_once(' '));
+    let arrays = ptx.lines().filter_map(|line| line.strip_prefix("//@shared ")?.split_once(' '));
     let arrays: Vec<_> = arrays.map(|(_symbol, rest)| rest).collect();
     assert_eq!(arrays, ["dynamic_shared_mem 4", "tile 4", "wide 16"]);
 
@@ -90,9 +85,6 @@ fn the_ptx_carries_the_learners_names_lines_and_source() {
     let kernel = ptx.split_once(".entry shared_memory").unwrap().1;
     let kernel = kernel.split_once("\n}").unwrap().0;
     for generic in ["\tld.b", "\tld.v", "\tst.b", "\tst.v", "\tatom.add"] {
-        assert!(
-            !kernel.contains(generic),
-            "an access without its space: {kernel}"
-        );
+        assert!(!kernel.contains(generic), "an access without its space: {kernel}");
     }
 }

@@ -10,14 +10,7 @@ use std::process::{Command, Output};
 
 use support::{repository, skip, workspace, write};
 
-const PART_ONE: [&str; 6] = [
-    "threads",
-    "vector_add",
-    "arrays_2d",
-    "grid_stride",
-    "pi",
-    "gridmap",
-];
+const PART_ONE: [&str; 6] = ["threads", "vector_add", "arrays_2d", "grid_stride", "pi", "gridmap"];
 
 #[test]
 fn part_one_type_checks_against_the_published_cuda_std() {
@@ -33,11 +26,7 @@ fn part_one_type_checks_against_the_published_cuda_std() {
     let mut lib_rs = String::from("#![no_std]\nextern crate alloc;\n");
     for chapter in PART_ONE {
         lib_rs += &format!("pub mod {chapter};\n");
-        copy_untuned(
-            &repository().join("kernels/src"),
-            &root.join("src"),
-            chapter,
-        );
+        copy_untuned(&repository().join("kernels/src"), &root.join("src"), chapter);
     }
     write(root.join("src/lib.rs"), &lib_rs);
 
@@ -46,11 +35,7 @@ fn part_one_type_checks_against_the_published_cuda_std() {
         return skip("cuda_std 0.2.2 could not be downloaded");
     }
     let output = cargo(&root, &["check", "--offline"]);
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 /// Copies a module and those inside it. Any named `tuned` needs more, and is left empty.
@@ -62,10 +47,7 @@ fn copy_untuned(from: &Path, to: &Path, module: &str) {
     };
     write(to.join(&file), &source);
     for line in source.lines().map(|line| line.trim_start_matches("pub ")) {
-        if let Some(inner) = line
-            .strip_prefix("mod ")
-            .and_then(|rest| rest.strip_suffix(';'))
-        {
+        if let Some(inner) = line.strip_prefix("mod ").and_then(|rest| rest.strip_suffix(';')) {
             copy_untuned(&from.join(module), &to.join(module), inner);
         }
     }
@@ -75,8 +57,6 @@ fn cargo(root: &Path, arguments: &[&str]) -> Output {
     let target = root.with_file_name("published-target");
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(arguments).current_dir(root);
-    cargo
-        .env("CARGO_TARGET_DIR", &target)
-        .env("CARGO_BUILD_BUILD_DIR", &target);
+    cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
     cargo.output().expect("cargo starts")
 }

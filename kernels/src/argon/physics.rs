@@ -61,11 +61,7 @@ impl Space {
             sigma_squared: squared(SIGMA),
             cut_off_squared: squared(CUT_OFF),
             list_radius_squared: squared(list_radius),
-            slack_squared: if frozen_list {
-                f32::INFINITY
-            } else {
-                squared(slack)
-            },
+            slack_squared: if frozen_list { f32::INFINITY } else { squared(slack) },
         }
     }
 
@@ -171,9 +167,5 @@ impl Totals {
 /// `a * b + c`: one instruction on a GPU. On a CPU, `mul_add` may be a slow call.
 #[inline(always)]
 fn fma(a: f32, b: f32, c: f32) -> f32 {
-    if cfg!(target_os = "cuda") {
-        a.mul_add(b, c)
-    } else {
-        a * b + c
-    }
+    if cfg!(target_os = "cuda") { a.mul_add(b, c) } else { a * b + c }
 }

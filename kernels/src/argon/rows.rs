@@ -92,26 +92,16 @@ pub fn by_bank(size: u32, is_near: impl Fn(u32) -> bool, store: impl Fn(u32, u12
             (tall, above) = (tall + 1, rows);
         }
         above += 1;
-        if tall < ROW {
-            tall * TALLEST + above - 1
-        } else {
-            PADDING
-        }
+        if tall < ROW { tall * TALLEST + above - 1 } else { PADDING }
     };
     for r in 0..rows {
         let mut picks = [0; ROW as usize];
         unroll!(for c in 0..ROW {
-            picks[c as usize] = if r < height(c) {
-                c * TALLEST + r
-            } else {
-                surplus()
-            };
+            picks[c as usize] = if r < height(c) { c * TALLEST + r } else { surplus() };
         });
         // SAFETY: each pick is the padding, or below its column's height.
         let places = picks.map(|pick| unsafe { table.get_unchecked(pick as usize).assume_init() });
-        let row = places
-            .iter()
-            .fold(0, |row, &place| row << 16 | entry(place.into()));
+        let row = places.iter().fold(0, |row, &place| row << 16 | entry(place.into()));
         // Each of 8 lanes starts in another column.
         store(r, row.rotate_left(16 * (thread::thread_idx_x() % ROW)));
     }

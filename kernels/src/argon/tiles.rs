@@ -48,10 +48,7 @@ pub unsafe fn list_tiles(
     status: *mut Status,
     step: u32,
 ) {
-    let (tile, t) = (
-        thread::block_idx_x() as usize,
-        thread::thread_idx_x() as usize,
-    );
+    let (tile, t) = (thread::block_idx_x() as usize, thread::thread_idx_x() as usize);
     // SAFETY: no thread of this kernel writes that field.
     if unsafe { (*status).stale_at } != step {
         return;
@@ -94,10 +91,7 @@ pub unsafe fn list_tiles(
             *halo.add(size + t) = U32x4::new(NOWHERE);
         }
         if t == 0 {
-            *census.add(tile) = Census {
-                own,
-                halo: size as u32,
-            };
+            *census.add(tile) = Census { own, halo: size as u32 };
         }
         // The search below runs on into the padding.
         thread::sync_threads();
@@ -135,10 +129,7 @@ impl Bounds {
     fn of(cells: Cells, tile: usize) -> Self {
         let half_width = (1 << 31) / cells.side;
         let [x, y, z] = cells.place(tile).map(|place| (2 * place + 1) * half_width);
-        Self {
-            centre: [x, y, z, 0],
-            half_width: half_width as f32,
-        }
+        Self { centre: [x, y, z, 0], half_width: half_width as f32 }
     }
 
     #[inline(always)]

@@ -25,12 +25,8 @@ const HALF: f32 = (BRICK - 1) as f32 / 2.0;
 
 /// Where the nodes lie along an edge, in spacings from its middle. These are Chebyshev's nodes,
 /// which keep the worst error of a cubic small.
-const NODES: [f32; 4] = [
-    -0.923_879_5 * HALF,
-    -0.382_683_43 * HALF,
-    0.382_683_43 * HALF,
-    0.923_879_5 * HALF,
-];
+const NODES: [f32; 4] =
+    [-0.923_879_5 * HALF, -0.382_683_43 * HALF, 0.382_683_43 * HALF, 0.923_879_5 * HALF];
 
 /// An atom as the far sum wants it: measured from the middle of the brick, and read in one load.
 #[derive(Clone, Copy)]
@@ -41,10 +37,7 @@ struct FarAtom {
 }
 
 /// Fills the place of a near atom, so that the far sum needs no branch.
-const NO_ATOM: FarAtom = FarAtom {
-    position: [1e6; 3],
-    charge: 0.0,
-};
+const NO_ATOM: FarAtom = FarAtom { position: [1e6; 3], charge: 0.0 };
 
 /// Adds the potential of `atoms` to `map`.
 ///
@@ -60,25 +53,15 @@ pub unsafe fn add_electrostatics_tuned(
     let far_atoms = shared_array![FarAtom; THREADS];
     let near_masks = shared_array![u32; WARPS];
 
-    let within = [
-        thread::thread_idx_x(),
-        thread::thread_idx_y(),
-        thread::thread_idx_z(),
-    ];
-    let corner = [
-        thread::block_idx_x(),
-        thread::block_idx_y(),
-        thread::block_idx_z(),
-    ]
-    .map(|block| block * BRICK);
+    let within = [thread::thread_idx_x(), thread::thread_idx_y(), thread::thread_idx_z()];
+    let corner = [thread::block_idx_x(), thread::block_idx_y(), thread::block_idx_z()]
+        .map(|block| block * BRICK);
     let [x, y, z] = array::from_fn(|axis| corner[axis] + within[axis]);
     let me = ((within[2] * BRICK + within[1]) * BRICK + within[0]) as usize;
     let team_start = me / TEAM * TEAM;
 
     let point = grid.point([x, y, z]);
-    let middle = grid
-        .point(corner)
-        .map(|start| start + f64::from(HALF) * grid.spacing);
+    let middle = grid.point(corner).map(|start| start + f64::from(HALF) * grid.spacing);
     let node = [me % 4, me / 4 % 4, me / 16 % 4].map(|index| NODES[index] * grid.spacing as f32);
     // A larger brick needs more distance for the same accuracy.
     let near = (SMOOTH_FROM + 4.0 * f64::from(HALF) * grid.spacing) as f32;

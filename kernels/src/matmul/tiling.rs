@@ -70,9 +70,6 @@ impl Tiling {
     /// The quads of `a` and of `b` that each thread brings to a slab.
     pub const fn cargo(self) -> (usize, usize) {
         let each = 4 * self.threads() / self.depth;
-        (
-            (self.height() / each) as usize,
-            (self.width() / each) as usize,
-        )
+        ((self.height() / each) as usize, (self.width() / each) as usize)
     }
 }

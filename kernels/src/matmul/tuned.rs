@@ -116,23 +116,14 @@ impl<const T: usize> Thread<T> {
     #[inline(always)]
     fn a_load(i: usize) -> (u32, u32) {
         let (thread, stride) = (thread::thread_idx_x(), Self::TILING.threads() / Self::DEPTH);
-        (
-            thread % Self::DEPTH,
-            thread / Self::DEPTH + stride * i as u32,
-        )
+        (thread % Self::DEPTH, thread / Self::DEPTH + stride * i as u32)
     }
 
     /// The same for `b`, whose rows run across the tile.
     #[inline(always)]
     fn b_load(i: usize) -> (u32, u32) {
-        let (thread, stride) = (
-            thread::thread_idx_x(),
-            Self::TILING.threads() / Self::ACROSS,
-        );
-        (
-            thread / Self::ACROSS + stride * i as u32,
-            thread % Self::ACROSS,
-        )
+        let (thread, stride) = (thread::thread_idx_x(), Self::TILING.threads() / Self::ACROSS);
+        (thread / Self::ACROSS + stride * i as u32, thread % Self::ACROSS)
     }
 
     /// Global memory to registers: the thread's share of the slab that begins at step `start`.
@@ -213,11 +204,7 @@ impl<const T: usize> Thread<T> {
             unroll!(for q in 0..(Self::TILING.patch.1) {
                 // Odd rows run backwards, so each multiply-add shares an operand with the one
                 // before, and the GPU need not read it from the register file again.
-                let q = if p % 2 == 1 {
-                    Self::TILING.patch.1 - 1 - q
-                } else {
-                    q
-                };
+                let q = if p % 2 == 1 { Self::TILING.patch.1 - 1 - q } else { q };
                 sums[p][q] = a[p / 4][p % 4].mul_add(b[q / 4][q % 4], sums[p][q]);
             });
         });

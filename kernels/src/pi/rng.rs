@@ -75,11 +75,7 @@ impl Rng {
 
 /// `a + b` modulo `MODULUS`, without overflow.
 const fn add(a: u128, b: u128) -> u128 {
-    if a >= MODULUS - b {
-        a - (MODULUS - b)
-    } else {
-        a + b
-    }
+    if a >= MODULUS - b { a - (MODULUS - b) } else { a + b }
 }
 
 /// `a * b` modulo `MODULUS`, by doubling and adding.
@@ -141,23 +137,14 @@ mod tests {
         let start = Rng::from_seed(u64::MAX);
         let mut stepped = start;
         (0..12_345).for_each(|_| stepped.step());
-        assert_eq!(
-            stepped.0,
-            multiply(start.0, power(MULTIPLIER.into(), 12_345))
-        );
-        assert_eq!(
-            Rng::from_seed(5).stream(u32::MAX).stream(1),
-            Rng::from_seed(6)
-        );
+        assert_eq!(stepped.0, multiply(start.0, power(MULTIPLIER.into(), 12_345)));
+        assert_eq!(Rng::from_seed(5).stream(u32::MAX).stream(1), Rng::from_seed(6));
     }
 
     #[test]
     fn the_period_has_room_for_every_stream() {
         let to_the = |base, exponent: u128| {
-            let high = power(
-                power(power(base, (exponent >> 64) as u64), 1 << 32),
-                1 << 32,
-            );
+            let high = power(power(power(base, (exponent >> 64) as u64), 1 << 32), 1 << 32);
             multiply(high, power(base, exponent as u64))
         };
         let period = (MODULUS - 1) / 2;

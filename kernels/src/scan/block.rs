@@ -59,11 +59,7 @@ pub unsafe fn block_scan<const ROWS: usize>(items: &mut [u32; ROWS]) -> u32 {
 
         // Every warp scans the totals, which is quicker than waiting for one warp to do it.
         let is_warp = lane < thread::block_dim_x() / 32;
-        let total = if is_warp {
-            *warp_totals.add(lane as usize)
-        } else {
-            0
-        };
+        let total = if is_warp { *warp_totals.add(lane as usize) } else { 0 };
         let (scanned, tile_total) = warp_scan(total);
         let (before_warp, _) = warp_shuffle_idx(ALL, scanned - total, warp, 32);
         *items = items.map(|item| before_warp + item);

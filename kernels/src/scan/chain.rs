@@ -71,8 +71,7 @@ impl Chain {
             if thread < 32 {
                 let sum = self.look_back(tile);
                 if thread == 0 {
-                    self.status(tile)
-                        .store(PREFIX | u64::from(sum + total), Relaxed);
+                    self.status(tile).store(PREFIX | u64::from(sum + total), Relaxed);
                     *before = sum;
                 }
             }

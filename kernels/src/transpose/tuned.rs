@@ -39,9 +39,7 @@ pub unsafe fn tuned(input: *const f32, out: *mut f32, width: u32, height: u32) {
 
         // Nine loads are on their way before the thread waits for the first.
         let mut values = [0.0; LOADS];
-        walk::<LOADS>(input, left + x as i32, top + y as i32, |i, at| {
-            values[i] = *at
-        });
+        walk::<LOADS>(input, left + x as i32, top + y as i32, |i, at| values[i] = *at);
         unroll!(for i in 0..LOADS {
             *cell(x, ith(i)) = values[i];
         });
@@ -52,9 +50,7 @@ pub unsafe fn tuned(input: *const f32, out: *mut f32, width: u32, height: u32) {
         // makes every warp write whole sectors. Rows that are 8 apart need the same shift.
         let shift = y * (height % SECTOR) % SECTOR;
         let x = SECTOR + x - shift;
-        walk::<STORES>(out, top + x as i32, left + y as i32, |i, at| {
-            *at = *cell(ith(i), x)
-        });
+        walk::<STORES>(out, top + x as i32, left + y as i32, |i, at| *at = *cell(ith(i), x));
     }
 }
 
@@ -62,9 +58,7 @@ pub unsafe fn tuned(input: *const f32, out: *mut f32, width: u32, height: u32) {
 #[inline(always)]
 fn walk<const N: usize>(matrix: Matrix, x: i32, y: i32, mut visit: impl FnMut(usize, *mut f32)) {
     let width = matrix.width as isize;
-    let mut at = matrix
-        .start
-        .wrapping_offset(y as isize * width + x as isize);
+    let mut at = matrix.start.wrapping_offset(y as isize * width + x as isize);
     unroll!(for i in 0..N {
         // A negative coordinate becomes a huge one, so one comparison guards both edges.
         let y = y + i as i32 * BLOCK_ROWS as i32;
@@ -77,18 +71,11 @@ fn walk<const N: usize>(matrix: Matrix, x: i32, y: i32, mut visit: impl FnMut(us
 }
 // ANCHOR_END: tuned
 
-const _: () = core::assert!(
-    BLOCK_ROWS.is_multiple_of(SECTOR),
-    "a thread's rows share a shift"
-);
+const _: () = core::assert!(BLOCK_ROWS.is_multiple_of(SECTOR), "a thread's rows share a shift");
 
 /// Tiles from top to bottom. Shifted pieces need up to 7 more rows to reach the end.
 fn tiles_down(height: u32) -> u32 {
-    let spare = if height.is_multiple_of(SECTOR) {
-        0
-    } else {
-        SECTOR - 1
-    };
+    let spare = if height.is_multiple_of(SECTOR) { 0 } else { SECTOR - 1 };
     (height + spare).div_ceil(TILE)
 }
 

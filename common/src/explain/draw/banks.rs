@@ -38,10 +38,7 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
     banks.label(BANKS_TOP + 12.0, "bank");
     for bank in 0..BANKS as usize {
         let x = column(bank);
-        banks.rect(
-            "faint",
-            [x + 1.0, BANKS_TOP, COLUMN - 2.0, TOP - BANKS_TOP + HEIGHT],
-        );
+        banks.rect("faint", [x + 1.0, BANKS_TOP, COLUMN - 2.0, TOP - BANKS_TOP + HEIGHT]);
         banks.text("", [x + COLUMN / 2.0, BANKS_TOP + 12.0], bank);
     }
     let legend = [
@@ -79,11 +76,7 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
         let note = format!("all {} words are in bank {}", words.len(), worst.bank);
         let (x, y) = (column(worst.bank), TOP + HEIGHT / 2.0);
         match x < LEFT + SPAN / 2.0 {
-            true => cells.text(
-                "left caption bold",
-                [x + width + 8.0, y],
-                format!("← {note}"),
-            ),
+            true => cells.text("left caption bold", [x + width + 8.0, y], format!("← {note}")),
             false => cells.text("right caption bold", [x - 8.0, y], format!("{note} →")),
         }
     }
@@ -101,10 +94,7 @@ fn schedule(access: &Access) -> Vec<Word> {
     for pass in 0..32 / access.lanes_at_once {
         let mut wanted = BTreeMap::<u64, Vec<usize>>::new();
         for (lane, offset) in offsets(access).filter(|it| it.0 / access.lanes_at_once == pass) {
-            wanted
-                .entry(offset - offset % unit(access))
-                .or_default()
-                .push(lane);
+            wanted.entry(offset - offset % unit(access)).or_default().push(lane);
         }
         let start = words.iter().map(|word| word.wavefront + 1).max();
         let mut queues = [0; BANKS as usize];
@@ -113,12 +103,7 @@ fn schedule(access: &Access) -> Vec<Word> {
             let queued = queues[bank];
             queues[bank] += 1;
             let wavefront = start.unwrap_or(0) + queued;
-            words.push(Word {
-                bank,
-                wavefront,
-                queued,
-                lanes,
-            });
+            words.push(Word { bank, wavefront, queued, lanes });
         }
     }
     words
@@ -142,10 +127,7 @@ fn caption(access: &Access, buffer: &Buffer, words: &[Word], worst: &Word) -> St
         0 if broadcasts => "because a word that several lanes want is broadcast to them".into(),
         0 => "because no bank is asked for two words".into(),
     };
-    let (what, cost) = (
-        words::access(access, buffer),
-        count(access.transactions, "wavefront"),
-    );
+    let (what, cost) = (words::access(access, buffer), count(access.transactions, "wavefront"));
     format!("{what} in shared memory: {cost}, {why}.")
 }
 

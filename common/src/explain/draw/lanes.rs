@@ -27,10 +27,7 @@ pub fn step(trace: &Trace, warp: &WarpTrace, threads: u32, index: usize) -> Draw
     Drawing {
         caption,
         height: HEIGHT,
-        layers: (0..LANE_LAYERS)
-            .map(|group| lanes(step, group, threads))
-            .chain(below)
-            .collect(),
+        layers: (0..LANE_LAYERS).map(|group| lanes(step, group, threads)).chain(below).collect(),
     }
 }
 

@@ -29,19 +29,11 @@ pub fn map(map: &Map, buffer: &Buffer, grid: [u32; 3]) -> Drawing {
     legend.extend((!buffer.is_shared && grid != [1; 3]).then_some(("soft", "other blocks")));
     legend.push(("idle", "untouched"));
     legend.extend(buffer.rows.map(|_| ("padding", "padding")));
-    legend.extend(
-        users()
-            .any(|it| it.has_company)
-            .then_some(("company", "other threads too")),
-    );
+    legend.extend(users().any(|it| it.has_company).then_some(("company", "other threads too")));
     layer.legend(y + 14.0, &legend);
     let key = "number: the thread in its block";
     layer.text("right", [LEFT + SPAN, y + 14.0], key);
-    Drawing {
-        caption: caption(map, buffer),
-        height: y + 30.0,
-        layers: vec![layer.finish()],
-    }
+    Drawing { caption: caption(map, buffer), height: y + 30.0, layers: vec![layer.finish()] }
 }
 
 fn end(excerpt: &Excerpt) -> u64 {
@@ -61,10 +53,7 @@ fn overview(layer: &mut Layer, map: &Map, buffer: &Buffer, height: f64) {
             layer.rect("padding", [data_end, top, LEFT + SPAN - data_end, height]);
             layer.rect("wire", [LEFT, top, SPAN, height]);
             let width = format!("width: {} elements", commas(rows.width));
-            let (pitch, bytes) = (
-                commas(rows.pitch),
-                commas(rows.pitch * buffer.element_bytes),
-            );
+            let (pitch, bytes) = (commas(rows.pitch), commas(rows.pitch * buffer.element_bytes));
             layer.text("left", [LEFT, 12.0], width);
             let pitch = format!("pitch: {bytes} bytes, or {pitch} elements");
             layer.text("right", [LEFT + SPAN, 12.0], pitch);
@@ -76,10 +65,7 @@ fn overview(layer: &mut Layer, map: &Map, buffer: &Buffer, height: f64) {
             layer.text("right", [LEFT + SPAN, 12.0], name(elements - 1));
             layer.label(middle, "whole");
             for excerpt in &map.excerpts {
-                let (x, width) = (
-                    place(excerpt.first),
-                    place(end(excerpt)) - place(excerpt.first),
-                );
+                let (x, width) = (place(excerpt.first), place(end(excerpt)) - place(excerpt.first));
                 layer.rect("frame", [x, bottom + 4.0, width, 5.0]);
             }
             layer.text("right small", [LEFT - 8.0, bottom + 7.0], "shown");
@@ -88,11 +74,7 @@ fn overview(layer: &mut Layer, map: &Map, buffer: &Buffer, height: f64) {
     layer.rect("idle", [LEFT, top, data_end - LEFT, height]);
 
     let tall = height / map.overview.len() as f64;
-    let seam = if map.overview.len() > 1 && tall > 6.0 {
-        1.5
-    } else {
-        0.0
-    };
+    let seam = if map.overview.len() > 1 && tall > 6.0 { 1.5 } else { 0.0 };
     let eighths = |part: u64, bin: &Bin| (8 * part).div_ceil(bin.elements) as f64 / 8.0;
     let shares = |bin: &Bin| [eighths(bin.touched, bin), eighths(bin.by_first_block, bin)];
     for (row, bins) in map.overview.iter().enumerate() {
@@ -135,14 +117,7 @@ fn cells(layer: &mut Layer, excerpt: &Excerpt, buffer: &Buffer, grid: [u32; 3], 
         let x = column(index);
         let area = [x + 1.0, y, COLUMN - 2.0, CELL];
         let Some(user) = user else {
-            layer.rect(
-                if (index as u64) < data {
-                    "idle"
-                } else {
-                    "padding"
-                },
-                area,
-            );
+            layer.rect(if (index as u64) < data { "idle" } else { "padding" }, area);
             continue;
         };
         let (class, ink) = match (user.block, user.thread) {
@@ -160,11 +135,7 @@ fn cells(layer: &mut Layer, excerpt: &Excerpt, buffer: &Buffer, grid: [u32; 3], 
         }
     }
 
-    let blocks: Vec<_> = excerpt
-        .users
-        .iter()
-        .map(|it| it.map(|user| user.block))
-        .collect();
+    let blocks: Vec<_> = excerpt.users.iter().map(|it| it.map(|user| user.block)).collect();
     let (mut index, mut free, mut named) = (0, 0.0, None);
     for run in blocks.chunk_by(|a, b| a == b) {
         let x = column(index);
@@ -190,11 +161,7 @@ fn caption(map: &Map, buffer: &Buffer) -> String {
         }
         _ => buffer.elements(),
     };
-    let who = if buffer.is_shared {
-        "Block 0"
-    } else {
-        "The launch"
-    };
+    let who = if buffer.is_shared { "Block 0" } else { "The launch" };
     let (verb, name) = (words::verb(map.kind), &buffer.name);
     let (all, bytes) = (commas(elements), count(buffer.element_bytes, "byte"));
     match elements - map.touched {

@@ -23,11 +23,7 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
     let has_gaps = sectors.windows(2).any(is_apart);
     // Across a narrow sector, a few bytes would be too thin to see. There they run downwards.
     let is_upright = sectors.len() > 16;
-    let margin = if has_gaps || is_upright {
-        slot * 0.12
-    } else {
-        0.0
-    };
+    let margin = if has_gaps || is_upright { slot * 0.12 } else { 0.0 };
     let whole = slot - 2.0 * margin;
     let left = |index: usize| LEFT + index as f64 * slot + margin;
     let area = |offset: u64, bytes: u64| {
@@ -46,11 +42,7 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
         let pieces: Vec<u64> = pieces.collect();
         for run in pieces.chunk_by(|a, b| !wanted.contains(a) && !wanted.contains(b)) {
             let [x, y, width, height] = area(run[0], run.len() as u64 * bytes);
-            let seam = if width > 12.0 && !is_upright {
-                1.0
-            } else {
-                0.0
-            };
+            let seam = if width > 12.0 && !is_upright { 1.0 } else { 0.0 };
             match wanted.contains(&run[0]) {
                 true => cells.rect("strong", [x + seam, y, width - 2.0 * seam, height]),
                 false => cells.rect("wasted", [x, y, width, height]),
@@ -68,11 +60,8 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
         cells.line("wire", foot(lane), [x + width / 2.0, TOP]);
     }
     cells.label(TOP + HEIGHT / 2.0, "sectors");
-    let legend = [
-        ("frame", "a 32-byte sector"),
-        ("strong", "bytes used"),
-        ("wasted", "bytes wasted"),
-    ];
+    let legend =
+        [("frame", "a 32-byte sector"), ("strong", "bytes used"), ("wasted", "bytes wasted")];
     cells.legend(LEGEND, &legend);
 
     let mut labels = Layer::default();
@@ -93,10 +82,7 @@ pub fn draw(access: &Access, buffer: &Buffer) -> (String, Vec<String>) {
 fn caption(access: &Access, buffer: &Buffer, wanted: &[u64]) -> String {
     let used = wanted.len() as u64 * u64::from(access.bytes);
     let moved = access.transactions * SECTOR_BYTES;
-    let (what, sectors) = (
-        words::access(access, buffer),
-        count(access.transactions, "sector"),
-    );
+    let (what, sectors) = (words::access(access, buffer), count(access.transactions, "sector"));
     let why = match words::stride(wanted) {
         _ if access.kind == AccessKind::Atomic => {
             return format!("{what}: {sectors}, and {}.", words::contention(access));

@@ -27,7 +27,5 @@ pub fn to_html(lesson: &str, drawn: &Drawn) -> String {
 
 /// JSON to go in a `<script>`, where only `</` and `<!` can mean anything to HTML.
 pub fn embed(data: &Value) -> String {
-    data.to_string()
-        .replace("</", r"<\/")
-        .replace("<!", r"<\u0021")
+    data.to_string().replace("</", r"<\/").replace("<!", r"<\u0021")
 }

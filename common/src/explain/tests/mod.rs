@@ -23,12 +23,7 @@ pub struct Gather {
 impl Gather {
     pub fn new(element_bytes: u32, indices: Vec<u32>) -> Self {
         let threads = indices.len().min(64) as u32;
-        Self {
-            element_bytes,
-            indices,
-            threads,
-            blocks: 1,
-        }
+        Self { element_bytes, indices, threads, blocks: 1 }
     }
 
     fn with_stride(stride: u32) -> Self {
@@ -43,21 +38,13 @@ impl Gather {
             8 => ("v2.u32", "{%v0, %v1}"),
             _ => ("v4.u32", "{%v0, %v1, %v2, %v3}"),
         };
-        let ptx = include_str!("gather.ptx")
-            .replace("TYPE", kind)
-            .replace("VALUE", value);
+        let ptx = include_str!("gather.ptx").replace("TYPE", kind).replace("VALUE", value);
         let ptx = ptx.replace("BYTES", &self.element_bytes.to_string());
         let (mut device, turn) = (Device::default(), Turn::default());
-        let kernel = device
-            .load(&ptx, &|_| None)
-            .unwrap()
-            .kernel("gather")
-            .unwrap();
+        let kernel = device.load(&ptx, &|_| None).unwrap().kernel("gather").unwrap();
         let [indices, data] = [bytemuck::cast_slice(&self.indices), &[0; 8192][..]].map(|bytes| {
             let address = device.allocate(bytes.len()).unwrap();
-            device
-                .write(&turn, Rows::flat(address, bytes.len()), bytes)
-                .unwrap();
+            device.write(&turn, Rows::flat(address, bytes.len()), bytes).unwrap();
             address
         });
         let rounds = self.indices.len() as u64 / u64::from(self.threads);
@@ -68,22 +55,9 @@ impl Gather {
             shared_bytes: 0,
             arguments: [indices, data, rounds].map(u64::to_le_bytes).concat(),
         };
-        let outcome = device.launch(
-            &turn,
-            &launch,
-            &mut Watch {
-                trace: true,
-                ..Watch::default()
-            },
-        );
+        let outcome = device.launch(&turn, &launch, &mut Watch { trace: true, ..Watch::default() });
         let kernel = "</script><img src=kernel>".into();
-        (
-            Profile {
-                kernel,
-                ..outcome.profile
-            },
-            outcome.reports,
-        )
+        (Profile { kernel, ..outcome.profile }, outcome.reports)
     }
 
     fn draw(&self) -> Drawn {
@@ -130,10 +104,7 @@ fn captions_say_what_an_access_costs_and_why() {
         assert!(shared.contains(banks), "{shared}");
     }
     let [global, _] = captions(Gather::new(4, (1..33).collect()));
-    assert!(
-        global.contains("5 sectors") && global.contains("middle of a sector"),
-        "{global}"
-    );
+    assert!(global.contains("5 sectors") && global.contains("middle of a sector"), "{global}");
     let [_, shared] = captions(Gather::new(8, (0..32).collect()));
     assert!(shared.contains("2 wavefronts, and no conflict"), "{shared}");
 }
@@ -144,10 +115,7 @@ fn the_table_has_only_columns_with_counts_and_marks_the_costly() {
     let (good, bad) = (source(1), source(32));
     assert!(good.contains("barriers") && !good.contains("atomics"));
     assert!(!good.contains("conflicts") && !good.contains("costly"));
-    assert!(
-        bad.contains(r#"costly\">31<"#) && bad.contains(r#"costly\">32.0<"#),
-        "{bad}"
-    );
+    assert!(bad.contains(r#"costly\">31<"#) && bad.contains(r#"costly\">32.0<"#), "{bad}");
 }
 
 #[test]
@@ -160,26 +128,14 @@ fn names_and_source_stay_text() {
     let launches = Gather::with_stride(1).draw().launches;
     for figure in ["access=1", "map=1"] {
         let svg = figure.parse::<Figure>().unwrap().to_svg(&launches).unwrap();
-        assert!(
-            svg.contains("&lt;img/src=array&gt;") && !svg.contains("<img"),
-            "{svg}"
-        );
+        assert!(svg.contains("&lt;img/src=array&gt;") && !svg.contains("<img"), "{svg}");
         assert!(!svg.contains('\0') && !svg.contains("\n\n"));
     }
 }
 
 #[test]
 fn a_page_does_not_grow_with_the_launch() {
-    let size = |blocks| {
-        html(vec![
-            Gather {
-                blocks,
-                ..Gather::with_stride(1)
-            }
-            .draw(),
-        ])
-        .len()
-    };
+    let size = |blocks| html(vec![Gather { blocks, ..Gather::with_stride(1) }.draw()]).len();
     assert!(size(4000) < size(4) + 1000);
 }
 
@@ -189,19 +145,13 @@ fn a_page_of_thousands_of_launches_stays_small_and_says_so() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let indices = (0..64 * 100).map(|_| rng.random_range(0..1024)).collect();
     let (profile, _) = Gather::new(4, indices).run();
-    let untraced = Profile {
-        trace: None,
-        ..profile.clone()
-    };
+    let untraced = Profile { trace: None, ..profile.clone() };
     let with_grid = |blocks: u32| Profile {
         grid: [blocks, 1, 1],
         ..if blocks <= 12 { &profile } else { &untraced }.clone()
     };
     let profiles: Vec<_> = (1..=3000).chain([1]).map(with_grid).collect();
-    let all = vec![
-        Drawn::new("many", &profiles, &[]),
-        Gather::with_stride(34).draw(),
-    ];
+    let all = vec![Drawn::new("many", &profiles, &[]), Gather::with_stride(34).draw()];
     let drawn = Drawn::merge(all);
     let page = page::to_html("test", &drawn);
 

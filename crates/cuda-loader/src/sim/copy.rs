@@ -44,17 +44,11 @@ pub struct End {
 }
 
 pub fn anywhere(address: u64) -> End {
-    End {
-        address,
-        ..End::default()
-    }
+    End { address, ..End::default() }
 }
 
 pub fn on_device(address: u64) -> End {
-    End {
-        must_be_on_device: true,
-        ..anywhere(address)
-    }
+    End { must_be_on_device: true, ..anywhere(address) }
 }
 
 impl End {
@@ -88,12 +82,7 @@ impl End {
             self.address.checked_add(offset as u64)
         };
         address_of(height - 1, width).ok_or(INVALID_VALUE)?;
-        Ok(Rows {
-            address: address_of(0, 0).ok_or(INVALID_VALUE)?,
-            width,
-            height,
-            pitch,
-        })
+        Ok(Rows { address: address_of(0, 0).ok_or(INVALID_VALUE)?, width, height, pitch })
     }
 }
 
@@ -161,15 +150,11 @@ impl Driver {
             let reason = format!("the address and pitch must be multiples of {size} bytes");
             return Err(Failure::invalid(reason));
         }
-        let end = End {
-            pitch,
-            ..on_device(address)
-        };
+        let end = End { pitch, ..on_device(address) };
         let Memory::Device(rows) = self.locate(end, 0, [width, height, 1])? else {
             return Err(Failure::unsupported("a memset of host memory"));
         };
-        self.issue(track, Work::Fill(rows, pattern.into()))
-            .map(drop)
+        self.issue(track, Work::Fill(rows, pattern.into())).map(drop)
     }
 
     fn copy(&mut self, to: End, from: End, extent: [usize; 3], mode: Mode) -> Result {
@@ -233,10 +218,7 @@ impl Driver {
     fn locate(&self, end: End, z: usize, extent: [usize; 3]) -> Result<Memory> {
         require(end.address != 0)?;
         let rows = end.slice(z, extent)?;
-        let pinned = self
-            .allocations
-            .containing(end.address)
-            .filter(Allocation::is_on_host);
+        let pinned = self.allocations.containing(end.address).filter(Allocation::is_on_host);
         if pinned.is_none() && (end.must_be_on_device || end.address >= END_OF_HOST_MEMORY) {
             self.device.check_rows(rows)?;
             return Ok(Memory::Device(rows));

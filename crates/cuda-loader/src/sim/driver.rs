@@ -121,9 +121,7 @@ fn budget() -> Result<u64> {
     };
     let budget = text.to_string_lossy().parse().ok().filter(|&n| n > 0);
     budget.ok_or_else(|| {
-        Failure::invalid(format!(
-            "WARPSIM_BUDGET must be a whole number above 0, not {text:?}"
-        ))
+        Failure::invalid(format!("WARPSIM_BUDGET must be a whole number above 0, not {text:?}"))
     })
 }
 

@@ -51,8 +51,7 @@ impl Driver {
             arguments: unsafe { arguments(&function.kernel, each, extra)? },
         };
         launch.check()?;
-        self.issue(track, Work::Launch(launch, self.recording))
-            .map(drop)
+        self.issue(track, Work::Launch(launch, self.recording)).map(drop)
     }
 
     pub(super) fn run_launch(
@@ -126,10 +125,7 @@ unsafe fn arguments(
         if given.len() > packed.len() {
             let (given, wanted) = (given.len(), packed.len());
             let reason = format!("{given} bytes of arguments, for a kernel that takes {wanted}");
-            return Err(Failure::Explained(
-                CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
-                reason,
-            ));
+            return Err(Failure::Explained(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, reason));
         }
         packed[..given.len()].copy_from_slice(given);
         return Ok(packed);

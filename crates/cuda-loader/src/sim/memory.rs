@@ -59,13 +59,7 @@ impl Allocations {
     }
 
     fn add(&mut self, context: Handle, origin: Origin, start: u64, bytes: usize, flags: u32) {
-        let allocation = Allocation {
-            start,
-            bytes,
-            context,
-            origin,
-            flags,
-        };
+        let allocation = Allocation { start, bytes, context, origin, flags };
         self.0.insert(start, allocation);
     }
 }
@@ -248,10 +242,7 @@ impl Driver {
             self.drop_transfers_in(Rows::flat(allocation.start, allocation.bytes));
         }
         match allocation.origin {
-            Origin::Device => self
-                .device
-                .free(allocation.start)
-                .expect("a live allocation"),
+            Origin::Device => self.device.free(allocation.start).expect("a live allocation"),
             // SAFETY: allocated with this layout, and no copy refers to it any more.
             Origin::Pinned(layout) => unsafe {
                 alloc::dealloc(allocation.start as *mut u8, layout)

@@ -80,16 +80,8 @@ impl Driver {
             _ => "",
         };
         let logs = [
-            (
-                CU_JIT_ERROR_LOG_BUFFER,
-                CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                errors,
-            ),
-            (
-                CU_JIT_INFO_LOG_BUFFER,
-                CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
-                "",
-            ),
+            (CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, errors),
+            (CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, ""),
         ];
         // SAFETY: both arrays have `count` items, and a log buffer has the size given with it.
         unsafe {
@@ -114,10 +106,7 @@ impl Driver {
     }
 
     pub(super) fn unload_modules(&mut self, chosen: impl Fn(Handle, &Module) -> bool) {
-        for (_, module) in self
-            .modules
-            .extract_if(.., |&it, module| chosen(it, module))
-        {
+        for (_, module) in self.modules.extract_if(.., |&it, module| chosen(it, module)) {
             for function in module.functions.values() {
                 self.functions.remove(function);
             }
@@ -139,16 +128,9 @@ impl Driver {
         let kernel = found.code.kernel(name);
         let kernel = kernel.ok_or_else(|| {
             let names: Vec<_> = found.code.kernels().iter().map(Kernel::name).collect();
-            not_found(format!(
-                "no kernel named `{name}`, only [{}]",
-                names.join(", ")
-            ))
+            not_found(format!("no kernel named `{name}`, only [{}]", names.join(", ")))
         })?;
-        let function = Function {
-            context: found.context,
-            kernel,
-            carveout: -1,
-        };
+        let function = Function { context: found.context, kernel, carveout: -1 };
         let handle = self.new_handle();
         self.functions.insert(handle, function);
         self.modules.entry(module).and_modify(|module| {

@@ -65,11 +65,7 @@ impl Queue {
         if let Work::Write(_, bytes) = &work {
             self.staged_bytes += bytes.len();
         }
-        self.operations.push(Operation {
-            context,
-            turn,
-            work,
-        });
+        self.operations.push(Operation { context, turn, work });
     }
 }
 
@@ -140,11 +136,7 @@ impl Driver {
     /// Runs all that is not held up by a callback. A context that has faulted only frees memory.
     pub(super) fn run_queue(&mut self) {
         for operation in mem::take(&mut self.queue).operations {
-            let Operation {
-                context,
-                turn,
-                work,
-            } = operation;
+            let Operation { context, turn, work } = operation;
             if self.callbacks.hold_up(&turn.clock) {
                 self.queue.push(context, turn, work);
             } else if self.check_health(context).is_ok() || matches!(work, Work::Free(_)) {

@@ -41,16 +41,8 @@ impl Timeline {
     pub fn open(&mut self, context: Handle, role: Role) -> Track {
         let is_free = |old: &Progress| !old.open && self.host.covers(&old.clock);
         let free = self.tracks.iter().position(is_free);
-        let track = Track {
-            index: free.unwrap_or(self.tracks.len()),
-            context,
-            role,
-        };
-        let progress = Progress {
-            track,
-            clock: self.host.clone(),
-            open: true,
-        };
+        let track = Track { index: free.unwrap_or(self.tracks.len()), context, role };
+        let progress = Progress { track, clock: self.host.clone(), open: true };
         match free {
             Some(index) => self.tracks[index] = progress,
             None => self.tracks.push(progress),
@@ -83,10 +75,7 @@ impl Timeline {
         let mut clock = self.horizon(track);
         clock.tick(track.index);
         self.tracks[track.index].clock = clock.clone();
-        Turn {
-            stream: track.index,
-            clock,
-        }
+        Turn { stream: track.index, clock }
     }
 
     /// Makes later work on `track` wait for `clock`.

@@ -162,11 +162,7 @@ impl Driver {
         };
         upload.has_run = true;
         let bytes = upload.bytes.get_or_insert_with(|| {
-            if self.transfers.abandoned {
-                vec![0; upload.host.bytes()]
-            } else {
-                upload.host.read()
-            }
+            if self.transfers.abandoned { vec![0; upload.host.bytes()] } else { upload.host.read() }
         });
         self.device.write(turn, to, bytes)
     }
@@ -271,12 +267,7 @@ mod tests {
         let mut shapes = Vec::new();
         for (address, width) in (0..8).flat_map(|a| (1..4).map(move |w| (a, w))) {
             for (height, gap) in (1..4).flat_map(|h| (0..4).map(move |g| (h, g))) {
-                let rows = HostRows(Rows {
-                    address,
-                    width,
-                    height,
-                    pitch: width + gap,
-                });
+                let rows = HostRows(Rows { address, width, height, pitch: width + gap });
                 let bytes = rows.0.each().flatten();
                 shapes.push((rows, bytes.map(|byte| 1u64 << byte).sum::<u64>()));
             }

@@ -45,10 +45,7 @@ fn errors_have_nvidias_words() {
             (CudaError::InvalidValue, "invalid argument"),
             (CudaError::OutOfMemory, "out of memory"),
             (CudaError::InvalidHandle, "invalid resource handle"),
-            (
-                CudaError::IllegalAddress,
-                "an illegal memory access was encountered",
-            ),
+            (CudaError::IllegalAddress, "an illegal memory access was encountered"),
             (CudaError::AssertError, "device-side assert triggered"),
             (CudaError::LaunchFailed, "unspecified launch failure"),
         ] {
@@ -85,10 +82,7 @@ fn the_device_describes_itself() {
 fn settings_are_kept() {
     on_any_device(|_| {
         CurrentContext::set_resource_limit(ResourceLimit::StackSize, 2048)?;
-        assert_eq!(
-            CurrentContext::get_resource_limit(ResourceLimit::StackSize)?,
-            2048
-        );
+        assert_eq!(CurrentContext::get_resource_limit(ResourceLimit::StackSize)?, 2048);
         CurrentContext::set_cache_config(CacheConfig::PreferL1)?;
         assert_eq!(CurrentContext::get_cache_config()?, CacheConfig::PreferL1);
         Ok(())
@@ -140,30 +134,12 @@ fn stale_handles_are_errors() {
             raw!(cuStreamDestroy_v2(stream)),
             raw!(cuEventQuery(stream.cast())),
             raw!(cuModuleUnload(stream.cast())),
-            raw!(cuLaunchKernel(
-                function,
-                1,
-                1,
-                1,
-                1,
-                1,
-                1,
-                0,
-                ptr::null_mut(),
-                null,
-                null
-            )),
+            raw!(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, ptr::null_mut(), null, null)),
         ] {
             assert_eq!(code, CUDA_ERROR_INVALID_HANDLE);
         }
-        assert_eq!(
-            raw!(cuCtxSetCurrent(stream.cast())),
-            CUDA_ERROR_INVALID_CONTEXT
-        );
-        assert_eq!(
-            raw!(cuDeviceGetCount(ptr::null_mut())),
-            CUDA_ERROR_INVALID_VALUE
-        );
+        assert_eq!(raw!(cuCtxSetCurrent(stream.cast())), CUDA_ERROR_INVALID_CONTEXT);
+        assert_eq!(raw!(cuDeviceGetCount(ptr::null_mut())), CUDA_ERROR_INVALID_VALUE);
         Ok(())
     });
 }

@@ -9,10 +9,7 @@ use cust::sys::CUresult::CUDA_SUCCESS;
 use crate::rig::*;
 
 fn assert_faults(rig: &Rig, kernel: &str, address: u64, number: u32, error: CudaError) -> Outcome {
-    assert_eq!(
-        rig.launch(kernel, 1, rig.a.as_inner(), address, number),
-        CUDA_SUCCESS
-    );
+    assert_eq!(rig.launch(kernel, 1, rig.a.as_inner(), address, number), CUDA_SUCCESS);
     assert_eq!(rig.a.synchronize(), Err(error));
     assert_eq!(rig.b.synchronize(), Err(error));
     assert_eq!(DeviceBuffer::from_slice(&[0u8]).err(), Some(error));
@@ -29,13 +26,7 @@ fn a_wild_pointer_is_an_illegal_address() {
 fn an_odd_pointer_is_a_misaligned_address() {
     on_any_device(|rig| {
         let values = DeviceBuffer::<u32>::zeroed(2)?;
-        assert_faults(
-            rig,
-            "add",
-            address(&values) + 1,
-            0,
-            CudaError::MisalignedAddress,
-        )
+        assert_faults(rig, "add", address(&values) + 1, 0, CudaError::MisalignedAddress)
     });
 }
 
@@ -49,13 +40,7 @@ fn a_hang_is_a_timeout_after_the_budget() {
     in_process(&[SIMULATOR, ("WARPSIM_BUDGET", "10000")], || {
         let rig = Rig::new()?;
         let out = DeviceBuffer::<u32>::zeroed(1)?;
-        assert_faults(
-            &rig,
-            "busy",
-            address(&out),
-            2_000_000,
-            CudaError::LaunchTimeout,
-        )
+        assert_faults(&rig, "busy", address(&out), 2_000_000, CudaError::LaunchTimeout)
     })
     .assert_says("budget with the environment variable WARPSIM_BUDGET");
 }

@@ -37,11 +37,7 @@ fn a_plain_cust_program_runs() {
 fn arguments_can_come_in_one_buffer() {
     on_any_device(|rig| {
         let values = DeviceBuffer::from_slice(&[1u32])?;
-        let (packed, add, stream) = (
-            [address(&values), 41],
-            rig.function("add"),
-            rig.a.as_inner(),
-        );
+        let (packed, add, stream) = ([address(&values), 41], rig.function("add"), rig.a.as_inner());
         let launch = |bytes: usize| {
             let extra = [1, packed.as_ptr() as usize, 2, &raw const bytes as usize, 0];
             let mut extra = extra.map(|word| word as *mut c_void);
@@ -109,19 +105,10 @@ fn the_jit_log_names_the_bad_instruction() {
         ];
         let mut values = [log.as_mut_ptr().cast(), log.len() as *mut c_void];
         let (image, options) = (BROKEN.as_ptr().cast(), options.as_mut_ptr());
-        let code = raw!(cuModuleLoadDataEx(
-            &mut ptr::null_mut(),
-            image,
-            2,
-            options,
-            values.as_mut_ptr()
-        ));
+        let code =
+            raw!(cuModuleLoadDataEx(&mut ptr::null_mut(), image, 2, options, values.as_mut_ptr()));
         assert_eq!(code, CUDA_ERROR_INVALID_PTX);
-        assert!(
-            CStr::from_bytes_until_nul(&log)?
-                .to_str()?
-                .contains("frobnicate")
-        );
+        assert!(CStr::from_bytes_until_nul(&log)?.to_str()?.contains("frobnicate"));
         Ok(())
     });
 }
@@ -131,10 +118,7 @@ fn refusals_are_explained() {
     let printed = on_simulator(|rig| {
         assert!(Module::from_ptx_cstr(BROKEN, &[]).is_err());
         assert!(rig.module.get_function("subtract").is_err());
-        assert_ne!(
-            rig.launch("greet", 2048, rig.a.as_inner(), 0, 0),
-            CUDA_SUCCESS
-        );
+        assert_ne!(rig.launch("greet", 2048, rig.a.as_inner(), 0, 0), CUDA_SUCCESS);
         Ok(())
     });
     for text in ["frobnicate", "`subtract`, only [add, ", "not 2048"] {
@@ -174,14 +158,8 @@ fn shapes_past_the_limits_are_refused() {
 #[test]
 fn occupancy_follows_threads_and_shared_memory() {
     on_any_device(|rig| {
-        let (add, narrow) = (
-            rig.module.get_function("add")?,
-            rig.module.get_function("narrow")?,
-        );
-        assert_eq!(
-            narrow.get_attribute(FunctionAttribute::MaxThreadsPerBlock)?,
-            64
-        );
+        let (add, narrow) = (rig.module.get_function("add")?, rig.module.get_function("narrow")?);
+        assert_eq!(narrow.get_attribute(FunctionAttribute::MaxThreadsPerBlock)?, 64);
         assert_eq!(narrow.suggested_launch_configuration(0, 0.into())?.1, 64);
 
         let blocks =
@@ -204,11 +182,7 @@ fn a_kernels_output_appears_at_synchronisation() {
         println!("waited");
         Ok(())
     });
-    assert!(
-        printed.stdout.ends_with("launched\nhello\nhello\nwaited\n"),
-        "{}",
-        printed.stdout
-    );
+    assert!(printed.stdout.ends_with("launched\nhello\nhello\nwaited\n"), "{}", printed.stdout);
 }
 
 #[test]
@@ -222,9 +196,7 @@ fn profiles_are_kept_only_on_request() {
         }
         rig.a.synchronize()?;
         let profiles = sim::take_profiles();
-        let summary = profiles
-            .iter()
-            .map(|it| (it.total.global_load.bytes, it.trace.is_some()));
+        let summary = profiles.iter().map(|it| (it.total.global_load.bytes, it.trace.is_some()));
         assert_eq!(summary.collect::<Vec<_>>(), [(128, false), (128, true)]);
         assert!(sim::take_profiles().is_empty());
         Ok(())

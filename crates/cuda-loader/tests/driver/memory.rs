@@ -40,12 +40,7 @@ fn a_rectangle_goes_into_a_pitched_allocation_and_back() {
         let from = End::host(&mut source, 12).at([4, 0]);
         ok!(cuMemcpy2D_v2(&copy_2d(device.at([8, 1]), from, 8, 2)));
         let mut result = [0u32; 12];
-        ok!(cuMemcpy2D_v2(&copy_2d(
-            End::host(&mut result, 16),
-            device,
-            16,
-            3
-        )));
+        ok!(cuMemcpy2D_v2(&copy_2d(End::host(&mut result, 16), device, 16, 3)));
         assert_eq!(result, [9, 9, 9, 9, 9, 9, 2, 3, 9, 9, 5, 6]);
         Ok(())
     })
@@ -107,43 +102,21 @@ fn bad_ranges_are_refused_at_once_and_spoil_nothing() {
         let codes = [
             raw!(cuMemcpyHtoD_v2(start, host.as_ptr().cast(), 1001)),
             raw!(cuMemcpyHtoD_v2(start, ptr::null(), 4)),
-            raw!(cuMemcpyHtoD_v2(
-                host.as_ptr() as u64,
-                host.as_ptr().cast(),
-                4
-            )),
+            raw!(cuMemcpyHtoD_v2(host.as_ptr() as u64, host.as_ptr().cast(), 4)),
             raw!(cuMemcpyDtoH_v2(host.as_mut_ptr().cast(), start + 1, 1000)),
-            raw!(cuMemcpyHtoDAsync_v2(
-                start,
-                pinned.as_ptr().cast(),
-                1000,
-                stream
-            )),
+            raw!(cuMemcpyHtoDAsync_v2(start, pinned.as_ptr().cast(), 1000, stream)),
             raw!(cuMemsetD8_v2(start, 0, 1001)),
             raw!(cuMemsetD32_v2(start + 2, 0, 1)),
             raw!(cuMemsetD2D8_v2(start, 4, 0, 8, 2)),
-            raw!(cuMemcpy2D_v2(&copy_2d(
-                End::device(start, 4),
-                on_host,
-                8,
-                2
-            ))),
-            raw!(cuMemcpy2D_v2(&copy_2d(
-                End::device(start, 999),
-                on_host,
-                8,
-                2
-            ))),
+            raw!(cuMemcpy2D_v2(&copy_2d(End::device(start, 4), on_host, 8, 2))),
+            raw!(cuMemcpy2D_v2(&copy_2d(End::device(start, 999), on_host, 8, 2))),
             raw!(cuMemFree_v2(start + 8)),
             raw!(cuMemFreeHost(host.as_mut_ptr().cast())),
             raw!(cuMemAlloc_v2(&mut 0, 0)),
             raw!(cuMemAllocPitch_v2(&mut 0, &mut 0, 20, 3, 1)),
         ];
         assert_eq!(codes, [CUDA_ERROR_INVALID_VALUE; 14]);
-        assert_eq!(
-            raw!(cuMemAlloc_v2(&mut 0, 1 << 50)),
-            CUDA_ERROR_OUT_OF_MEMORY
-        );
+        assert_eq!(raw!(cuMemAlloc_v2(&mut 0, 1 << 50)), CUDA_ERROR_OUT_OF_MEMORY);
         assert_eq!(buffer.as_host_vec()?, [7; 1000]);
         Ok(())
     });
@@ -184,10 +157,7 @@ fn freed_memory_cannot_be_used_or_freed_again() {
         ok!(cuMemAllocAsync(&mut start, 64, stream));
         ok!(cuMemsetD8Async(start, 0, 64, stream));
         ok!(cuMemFreeAsync(start, stream));
-        assert_eq!(
-            raw!(cuMemFreeAsync(start, stream)),
-            CUDA_ERROR_INVALID_VALUE
-        );
+        assert_eq!(raw!(cuMemFreeAsync(start, stream)), CUDA_ERROR_INVALID_VALUE);
         Ok(rig.a.synchronize()?)
     });
 }
@@ -211,19 +181,12 @@ fn pointers_know_their_memory() {
     on_any_device(|_| {
         let memory_type = |at: u64| {
             let (mut kind, which) = (0u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
-            (
-                raw!(cuPointerGetAttribute((&raw mut kind).cast(), which, at)),
-                kind,
-            )
+            (raw!(cuPointerGetAttribute((&raw mut kind).cast(), which, at)), kind)
         };
         let buffer = DeviceBuffer::<u8>::zeroed(100)?;
         assert_eq!(memory_type(address(&buffer) + 99), (CUDA_SUCCESS, 2));
         let (mut start, mut bytes) = (0, 0);
-        ok!(cuMemGetAddressRange_v2(
-            &mut start,
-            &mut bytes,
-            address(&buffer) + 5
-        ));
+        ok!(cuMemGetAddressRange_v2(&mut start, &mut bytes, address(&buffer) + 5));
         assert_eq!((start, bytes), (address(&buffer), 100));
 
         let mut own = vec![0u8; 8192];
@@ -234,10 +197,7 @@ fn pointers_know_their_memory() {
         let again = raw!(cuMemHostRegister_v2(own, 8192, 0));
         assert_eq!(again, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
         ok!(cuMemHostUnregister(own));
-        assert_eq!(
-            raw!(cuMemHostUnregister(own)),
-            CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED
-        );
+        assert_eq!(raw!(cuMemHostUnregister(own)), CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
         Ok(())
     });
 }

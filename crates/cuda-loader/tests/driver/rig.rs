@@ -27,11 +27,7 @@ impl Printed {
     }
 
     pub fn assert_says(&self, text: &str) {
-        assert!(
-            self.stderr.contains(text),
-            "no {text:?} in:\n{}",
-            self.stderr
-        );
+        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
     }
 }
 
@@ -112,15 +108,10 @@ impl Rig {
 
     /// Launches one block of a kernel that takes a pointer and a number, or the first few of them.
     pub fn launch(&self, name: &str, threads: u32, on: CUstream, at: u64, n: u32) -> CUresult {
-        let mut arguments = [
-            (&raw const at).cast_mut().cast(),
-            (&raw const n).cast_mut().cast(),
-        ];
+        let mut arguments = [(&raw const at).cast_mut().cast(), (&raw const n).cast_mut().cast()];
         let (function, each, extra) =
             (self.function(name), arguments.as_mut_ptr(), ptr::null_mut());
-        raw!(cuLaunchKernel(
-            function, 1, 1, 1, threads, 1, 1, 0, on, each, extra
-        ))
+        raw!(cuLaunchKernel(function, 1, 1, 1, threads, 1, 1, 0, on, each, extra))
     }
 
     pub fn add(&self, stream: &Stream, values: &DeviceBuffer<u32>, amount: u32) {
@@ -154,22 +145,12 @@ pub fn non_blocking_stream() -> CUstream {
 
 pub fn upload(to: &DeviceBuffer<u32>, from: &[u32], stream: &Stream) {
     let (bytes, stream) = (size_of_val(from), stream.as_inner());
-    ok!(cuMemcpyHtoDAsync_v2(
-        address(to),
-        from.as_ptr().cast(),
-        bytes,
-        stream
-    ));
+    ok!(cuMemcpyHtoDAsync_v2(address(to), from.as_ptr().cast(), bytes, stream));
 }
 
 pub fn download(to: &mut [u32], from: &DeviceBuffer<u32>, stream: &Stream) {
     let (bytes, stream) = (size_of_val(to), stream.as_inner());
-    ok!(cuMemcpyDtoHAsync_v2(
-        to.as_mut_ptr().cast(),
-        address(from),
-        bytes,
-        stream
-    ));
+    ok!(cuMemcpyDtoHAsync_v2(to.as_mut_ptr().cast(), address(from), bytes, stream));
 }
 
 pub fn recorded(stream: &Stream) -> Event {
@@ -190,12 +171,7 @@ pub struct End {
 
 impl End {
     pub fn device(address: u64, pitch: usize) -> Self {
-        Self {
-            memory: sys::CUmemorytype::CU_MEMORYTYPE_DEVICE,
-            address,
-            pitch,
-            offset: [0, 0],
-        }
+        Self { memory: sys::CUmemorytype::CU_MEMORYTYPE_DEVICE, address, pitch, offset: [0, 0] }
     }
 
     pub fn host<T>(values: &mut [T], pitch: usize) -> Self {

@@ -18,10 +18,7 @@ static MOCK: LazyLock<String> = LazyLock::new(|| {
         let compiled = Command::new("rustc")
             .args(["--edition=2024", "--crate-type=cdylib", "-o"])
             .arg(format!("{directory}/libcuda.so.1"))
-            .arg(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/tests/driver/mock_driver.rs"
-            ))
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/driver/mock_driver.rs"))
             .status();
         assert!(compiled.unwrap().success());
     }
@@ -50,10 +47,7 @@ fn a_working_driver_gets_the_calls() {
         cust::init(CudaFlags::empty())?;
         assert_eq!(Device::num_devices()?, 3);
         assert_eq!(Device::get_device(0).err(), Some(CudaError::NotSupported));
-        assert_eq!(
-            select(Choice::Sim),
-            Err(SelectError::AlreadySelected(Kind::Cuda))
-        );
+        assert_eq!(select(Choice::Sim), Err(SelectError::AlreadySelected(Kind::Cuda)));
         Ok(())
     })
     .assert_silent();
@@ -97,10 +91,7 @@ fn an_old_card() {
 
 #[test]
 fn any_other_failure() {
-    assert_falls_back(
-        &[("MOCK_INIT", "803")],
-        "cuInit: the mock's own words (error 803)",
-    );
+    assert_falls_back(&[("MOCK_INIT", "803")], "cuInit: the mock's own words (error 803)");
 }
 
 #[test]

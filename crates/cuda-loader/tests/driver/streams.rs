@@ -70,8 +70,7 @@ fn an_event_orders_two_streams_and_the_host_memory_between_them() {
         rig.occupy(rig.a.as_inner());
         rig.add(&rig.a, &first, 10);
         download(&mut staging, &first, &rig.a);
-        rig.b
-            .wait_event(recorded(&rig.a), StreamWaitEventFlags::DEFAULT)?;
+        rig.b.wait_event(recorded(&rig.a), StreamWaitEventFlags::DEFAULT)?;
         upload(&second, &staging, &rig.b);
         rig.add(&rig.b, &second, 100);
         download(&mut staging, &second, &rig.b);
@@ -107,10 +106,7 @@ fn two_streams_may_fill_different_columns_of_one_matrix() {
         let mut matrix = LockedBuffer::new(&0u32, 6)?;
         let (to, from) = (End::host(&mut matrix, 8), End::device(address(&column), 4));
         for (x, stream) in [(0, &rig.a), (4, &rig.b)] {
-            ok!(cuMemcpy2DAsync_v2(
-                &copy_2d(to.at([x, 0]), from, 4, 3),
-                stream.as_inner()
-            ));
+            ok!(cuMemcpy2DAsync_v2(&copy_2d(to.at([x, 0]), from, 4, 3), stream.as_inner()));
         }
         ok!(cuCtxSynchronize());
         assert_eq!(*matrix, [1, 1, 2, 2, 3, 3]);

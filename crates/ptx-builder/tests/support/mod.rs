@@ -46,15 +46,9 @@ pub fn fixture(chapter: &str, source: &str) -> PtxBuilder {
          #![feature(abi_ptx, asm_experimental_arch)]\n\
          #[macro_use]\n\
          extern crate cuda_std;\n";
-    write(
-        root.join("Cargo.toml"),
-        "workspace = { members = ['fixture'], resolver = '3' }\n",
-    );
+    write(root.join("Cargo.toml"), "workspace = { members = ['fixture'], resolver = '3' }\n");
     write(root.join("fixture/Cargo.toml"), &manifest);
-    write(
-        root.join("fixture/src/lib.rs"),
-        &(lib_rs.to_owned() + &gate(chapter)),
-    );
+    write(root.join("fixture/src/lib.rs"), &(lib_rs.to_owned() + &gate(chapter)));
     write(root.join(format!("fixture/src/{chapter}.rs")), source);
 
     let builder = PtxBuilder::new(root, "fixture");
