@@ -6,6 +6,7 @@
 //! It adds two random vectors on the CPU and on the device, and compares every element. Then it
 //! prints what each version cost. The kernels are in kernels/src/vector_add.rs.
 
+use std::cell::LazyCell;
 use std::fmt::Debug;
 use std::ops::Add;
 
@@ -63,32 +64,31 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, block }: Args) -> Result<()> {
         block,
     };
     gpu.device.require_launch(1, block)?;
-    // The f64 variant needs the most: a, b and c on both sides, and the CPU's own sums.
-    let each = BytesEach { device: 24, host: 32 };
+    // The f64 variant needs the most: a, b and c on both sides, the CPU's own sums, and the f32 inputs.
+    let each = BytesEach { device: 24, host: 40 };
     gpu.device.require_memory(n, each)?;
 
-    let singles = |n| random_pair::<f32>(lesson, n);
-    let doubles = |n| random_pair::<f64>(lesson, n);
+    let singles = LazyCell::new(|| random_pair::<f32>(lesson, n));
 
     lesson.each_variant(|variant, run| match variant {
         Variant::Cpu => {
-            let (a, b) = singles(n);
-            let (c, _) = run.measure_cpu("add", Work::Bytes(12 * n), || add_on_cpu(&a, &b));
+            let (a, b) = &*singles;
+            let (c, _) = run.measure_cpu("add", Work::Bytes(12 * n), || add_on_cpu(a, b));
             println!("{} sums, the first {} + {} = {}", commas(n), a[0], b[0], c[0]);
             Ok(())
         }
-        Variant::Simple => gpu.add(run, "add", n, singles(n)).map(drop),
-        Variant::F64 => gpu.add(run, "add_f64", n, doubles(n)).map(drop),
+        Variant::Simple => gpu.add(run, "add", n, &singles).map(drop),
+        Variant::F64 => gpu.add(run, "add_f64", n, &random_pair::<f64>(lesson, n)).map(drop),
         Variant::Classic => classic(run, &gpu),
         Variant::Unguarded => {
             let on_gpu = OnGpu::Fails(CudaError::AssertError);
             run.expect_fault(Fault::Panic, on_gpu, |run| {
-                gpu.add(run, "add_unguarded", 1_024, singles(1_022)).map(drop)
+                gpu.add(run, "add_unguarded", 1_024, &random_pair::<f32>(lesson, 1_022)).map(drop)
             })
         }
         Variant::Tuned => {
             let threads = n.div_ceil(tuned::PER_THREAD);
-            gpu.add(run, "add_tuned", threads, singles(n)).map(drop)
+            gpu.add(run, "add_tuned", threads, &singles).map(drop)
         }
     })
 }
@@ -103,9 +103,11 @@ type Inputs<T> = (Vec<T>, Vec<T>);
 
 fn random_pair<T>(lesson: &Lesson<Variant>, n: usize) -> Inputs<T>
 where
-    StandardUniform: Distribution<(T, T)>,
+    StandardUniform: Distribution<T>,
 {
-    lesson.rng().random_iter::<(T, T)>().take(n).unzip()
+    let mut rng = lesson.rng();
+    let mut vector = || (0..n).map(|_| rng.random()).collect();
+    (vector(), vector())
 }
 
 struct Gpu<'a> {
@@ -117,15 +119,21 @@ struct Gpu<'a> {
 
 impl Gpu<'_> {
     /// Adds two vectors of f32 or f64 with the kernel `name`, on at least `threads` threads.
-    fn add<T>(&self, run: &mut Run, name: &str, threads: usize, (a, b): Inputs<T>) -> Result<Vec<T>>
+    fn add<T>(
+        &self,
+        run: &mut Run,
+        name: &str,
+        threads: usize,
+        (a, b): &Inputs<T>,
+    ) -> Result<Vec<T>>
     where
         T: DeviceCopy + Pod + Debug + PartialEq + Add<Output = T>,
     {
         let (n, block, stream) = (a.len(), self.block, &self.stream);
         // ANCHOR: add
         // Allocate on the device, and copy the inputs there. The output starts as NaN.
-        let a_device = DeviceBuffer::from_slice(&a)?;
-        let b_device = DeviceBuffer::from_slice(&b)?;
+        let a_device = DeviceBuffer::from_slice(a)?;
+        let b_device = DeviceBuffer::from_slice(b)?;
         let c_device = poisoned::<T>(n)?;
 
         // Launch `threads.div_ceil(block)` blocks. Rounding up gives the last elements threads too.
@@ -145,7 +153,7 @@ impl Gpu<'_> {
         // Copy back, and check. CPU and GPU round a sum alike, so the two must be equal.
         let mut c = vec![T::zeroed(); n];
         c_device.copy_to(&mut c)?;
-        run.check("c", &c, &add_on_cpu(&a, &b));
+        run.check("c", &c, &add_on_cpu(a, b));
 
         // The three device buffers are freed as they go out of scope.
         Ok(c)
@@ -155,8 +163,8 @@ impl Gpu<'_> {
 
 // ANCHOR: classic
 fn classic(run: &mut Run, gpu: &Gpu) -> Result<()> {
-    let double: f64 = gpu.add(run, "add_f64", 1, (vec![1.23], vec![2.34]))?[0];
-    let single: f32 = gpu.add(run, "add", 1, (vec![1.23], vec![2.34]))?[0];
+    let double: f64 = gpu.add(run, "add_f64", 1, &(vec![1.23], vec![2.34]))?[0];
+    let single: f32 = gpu.add(run, "add", 1, &(vec![1.23], vec![2.34]))?[0];
 
     // No f32 lies between `single` and `single.next_up()`, so no f32 result can be finer than that.
     let step = f64::from(single.next_up() - single);
