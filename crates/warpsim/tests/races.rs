@@ -25,6 +25,17 @@ fn a_missing_barrier_is_one_report_with_both_sides() {
 }
 
 #[test]
+fn without_source_lines_races_on_two_tiles_are_one_report() {
+    let body = "st.shared.u32 [%tile_t], 1;\nst.shared.u32 [next], 1;\nld.shared.u32 %r0, [tile];";
+    let ptx = support::module("", body);
+    let ptx: Vec<_> = ptx.lines().filter(|line| !line.trim_start().starts_with(".loc")).collect();
+    let mut test = Test::new(1, 64, body);
+    test.launch.kernel =
+        test.device.load(&ptx.join("\n"), &|_| None).unwrap().kernel("test").unwrap();
+    test.fails(Kind::Race, &["PTX:", "st.shared.u32"]);
+}
+
+#[test]
 fn lanes_of_one_warp_race_until_they_sync() {
     exchange(32, 1, "").fails(Kind::Race, &["`tile[1]`"]);
     exchange(32, 1, "shfl.sync.bfly.b32 %r2, %t, 1, 31, -1;").fails(Kind::Race, &[]);

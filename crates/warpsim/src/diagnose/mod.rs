@@ -65,11 +65,13 @@ fn same_mistake(a: &Finding, b: &Finding, names: &Names) -> bool {
     let is_ptx = |finding: &Finding| {
         names.party("", finding.actor).place.is_none_or(|place| place.file == Place::PTX)
     };
+    // Each PTX instruction is a line of its own, so there only the buffers show what belongs together.
+    let related = |a, b| a == b || matches!((a, b), (Buffer::Shared(_), Buffer::Shared(_)));
     a.fault.kind() == b.fault.kind()
         && match (&a.fault, &b.fault) {
             (Fault::Race { touch, .. }, Fault::Race { touch: other, .. }) => {
                 a.places.iter().any(|place| b.places.contains(place))
-                    || is_ptx(a) && Buffer::of(touch.address) == Buffer::of(other.address)
+                    || is_ptx(a) && related(Buffer::of(touch.address), Buffer::of(other.address))
             }
             (Fault::Stream(conflict), Fault::Stream(other)) => {
                 conflict.rival.stream == other.rival.stream
