@@ -6,17 +6,17 @@
 //! Each of n threads throws n points at a quarter circle. Every right kernel counts the very same
 //! hits, on any device. The kernels are in kernels/src/pi.rs and kernels/src/pi/tuned.rs.
 
-use std::fs;
 use std::path::PathBuf;
 
-use common::Trials;
 use common::prelude::*;
+use common::{Trials, output};
 use cust::prelude::*;
 use kernels::pi::rng::Rng;
 use kernels::pi::{MOST_SAMPLES, trial};
 use rayon::prelude::*;
 
 const BLOCK: u32 = 128;
+const FILES: [&str; 2] = ["cpu.csv", "gpu.csv"];
 
 /// The CPU would take minutes over a GPU's samples. It stops at about this many, when it makes an
 /// estimate of its own and when it repeats the device's trials.
@@ -71,14 +71,14 @@ fn cpu_trial(rng: &mut impl rand::Rng, samples: u32) -> u32 {
 fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<()> {
     let n = n.unwrap_or(lesson.device.pick(65_536, 500));
     ensure!(n <= MOST_SAMPLES, "--n is at most {}", commas(MOST_SAMPLES));
-    if let Some(out) = &out {
-        fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
-    }
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::PI, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     let each = BytesEach { device: 36, host: 80 };
     lesson.device.require_memory(n as usize, each)?;
+    if let Some(out) = &out {
+        output::prepare(out, &FILES)?;
+    }
 
     // ANCHOR: set_up
     let (grid, first) = (n.div_ceil(BLOCK), Rng::from_seed(lesson.seed()));
@@ -165,9 +165,9 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
         println!("\nThe estimate against samples so far, between π ± 2 standard errors");
         println!("{}", trials.plot());
     }
-    for (name, trials) in [("cpu.csv", cpu), ("gpu.csv", gpu)] {
+    for (name, trials) in FILES.into_iter().zip([cpu, gpu]) {
         if let Some((out, trials)) = out.as_ref().zip(trials) {
-            trials.write(&out.join(name))?;
+            output::write(&out.join(name), |file| trials.write_csv(file))?;
         }
     }
     Ok(())

@@ -6,21 +6,21 @@
 //! Computes the electrostatic map of a molecule, checks it against the CPU and draws a slice.
 
 use std::fmt::Display;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use common::GridMap;
 use common::prelude::*;
+use common::{GridMap, output};
 use cust::memory::DeviceBox;
 use cust::prelude::*;
 use gridmap::slice::Slice;
-use gridmap::{Grid, grid_box, map_file, output, pdbqt, reference};
+use gridmap::{grid_box, map_file, pdbqt, reference};
 use gridmap_model::electrostatics::dielectric_table;
 use kernels::gridmap::BRICK;
 
 /// Lesson 6: a padded 3D grid, page-locked memory and a stream
 #[derive(Parser)]
+#[command(mut_arg("seed", |seed| seed.hide(true)))]
 struct Args {
     /// A molecule in PDBQT format [default: a small peptide]
     #[arg(long, value_name = "FILE")]
@@ -69,10 +69,6 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let grid = grid_box::new(args.points, args.spacing, center)?;
     let atoms: Vec<_> = atoms.iter().map(|atom| grid.centered(atom)).collect();
 
-    if let Some(out) = &args.out {
-        fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
-    }
-
     let _context = cust::quick_init()?;
     let module = Module::from_ptx(ptx::GRIDMAP, &[])?;
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
@@ -83,6 +79,13 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     // The host keeps the staging buffer and three f64 arrays: the map, its start and the reference.
     let each = BytesEach { device: 4, host: 4 + 3 * 8 };
     lesson.device.require_memory(padded.count(), each)?;
+    let stem = receptor.file_stem().unwrap_or_default().display();
+    let files = ["map", "png"].map(|kind| format!("{stem}.e.{kind}"));
+    if let Some(out) = &args.out {
+        output::prepare(out, &files)?;
+        let is_input = files.iter().any(|file| output::is_same_file(&out.join(file), receptor));
+        ensure!(!is_input, "--out would overwrite the input {}", receptor.display());
+    }
     let mut map = GridMap::new(points, brick)?;
     println!("{}: {} atoms", receptor.display(), commas(atoms.len()));
     println!("{points} points, {} Å apart, padded to {padded} on the device", grid.spacing);
@@ -140,25 +143,19 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     })?;
 
     let values = map.values()?;
-    anstream::println!("\n{}", Slice::through_center(&grid, values).to_text());
-    match args.out {
-        Some(directory) => save(&directory, receptor, &grid, values),
-        None => Ok(()),
+    let slice = Slice::through_center(&grid, values);
+    anstream::println!("\n{}", slice.to_text());
+    if let Some(out) = &args.out {
+        let names = map_file::Names {
+            parameter_file: &format!("{stem}.gpf"),
+            data_file: &format!("{stem}.maps.fld"),
+            receptor: &receptor.to_string_lossy(),
+        };
+        let [map, png] = files.map(|file| out.join(file));
+        output::write(&map, |file| map_file::write(file, &names, &grid, values))?;
+        output::write(&png, |file| slice.write_png(file))?;
+        println!("Wrote {} and {}", map.display(), png.display());
     }
-}
-
-fn save(directory: &Path, receptor: &Path, grid: &Grid, values: &[f64]) -> Result<()> {
-    let stem = receptor.file_stem().unwrap_or_default().display();
-    let names = map_file::Names {
-        parameter_file: &format!("{stem}.gpf"),
-        data_file: &format!("{stem}.maps.fld"),
-        receptor: &receptor.to_string_lossy(),
-    };
-    let [map, png] = ["map", "png"].map(|kind| directory.join(format!("{stem}.e.{kind}")));
-    output::write(&map, &[receptor], |out| map_file::write(out, &names, grid, values))?;
-    let slice = Slice::through_center(grid, values);
-    output::write(&png, &[receptor], |out| slice.write_png(out))?;
-    println!("Wrote {} and {}", map.display(), png.display());
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::io;
+use std::{fs, io};
 
 use serde_json::Value;
 use support::{Lesson, output_of, variant, variants};
@@ -106,5 +106,49 @@ fn a_closed_pipe_causes_no_panic() {
         drop(reader);
         let output = output_of(THREADS.command().args(args).stdout(writer));
         assert!(!output.stderr.contains("panicked"), "{output:?}");
+    }
+}
+
+/// A new, empty folder.
+fn folder(name: &str) -> String {
+    let folder = format!("{}/command-line-{name}", env!("CARGO_TARGET_TMPDIR"));
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir(&folder).unwrap();
+    folder
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_run() {
+    let files =
+        [("05_pi", "gpu.csv"), ("06_gridmap", "peptide.e.png"), ("15_argon", "trajectory.xyz")];
+    for (lesson, file) in files {
+        let out = folder(lesson);
+        fs::create_dir(format!("{out}/{file}")).unwrap();
+        Lesson(lesson).refuses(&["--out", &out], &format!("{file}: it is not a regular file"));
+        assert!(!Lesson(lesson).run(&["--out", &out]).stdout.contains("=="), "{lesson} ran");
+        assert_eq!(fs::read_dir(&out).unwrap().count(), 1, "{lesson} left a file");
+    }
+}
+
+#[test]
+fn no_output_overwrites_an_input() {
+    const PEPTIDE: &str = include_str!("../examples/data/peptide.pdbqt");
+    let out = folder("input");
+    let (input, again) = (format!("{out}/r.html"), format!("{out}/./r.html"));
+    fs::write(&input, PEPTIDE).unwrap();
+    Lesson("11_histogram").refuses(&["--file", &input, "--explain", &again], "overwrite the input");
+    let gridmap = Lesson("06_gridmap");
+    gridmap.refuses(&["--receptor", &input, "--explain", &again], "overwrite the input");
+    assert_eq!(fs::read_to_string(&input).unwrap(), PEPTIDE);
+
+    #[cfg(unix)]
+    {
+        let (map, link) = (format!("{out}/r.e.map"), format!("{out}/r.pdbqt"));
+        fs::rename(&input, &map).unwrap();
+        std::os::unix::fs::symlink(&map, &link).unwrap();
+        gridmap.refuses(
+            &["--receptor", &link, "--out", &format!("{out}/new/..")],
+            "overwrite the input",
+        );
     }
 }

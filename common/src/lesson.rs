@@ -100,7 +100,7 @@ fn teach<V: Variant>(
     report: &mut Report,
     body: impl FnOnce(&Lesson<V>) -> Result<()>,
 ) -> Result<()> {
-    let device = DeviceInfo::open(options.explain.prepare(options.device)?)?;
+    let device = DeviceInfo::open(options.explain.prepare(options.device, &options.paths)?)?;
     report.device = Some(device.clone());
     writeln!(io::stdout(), "{device}").context("cannot write to standard output")?;
     sim::record(options.explain.recording());

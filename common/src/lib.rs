@@ -55,6 +55,7 @@ mod grid_map;
 mod lesson;
 mod measure;
 mod options;
+pub mod output;
 mod peaks;
 mod pitched;
 pub mod plot;

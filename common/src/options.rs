@@ -1,5 +1,7 @@
 //! The command line: the options of every lesson, joined to a lesson's own.
 
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches, ValueEnum};
 use cuda_loader::Choice;
@@ -36,6 +38,10 @@ pub(crate) struct Options<V: Variant> {
     /// Given to the child process in which this variant is to fault.
     #[arg(long, hide = true)]
     pub child: Option<V>,
+
+    /// The paths among the lesson's own options.
+    #[arg(skip)]
+    pub paths: Vec<PathBuf>,
 }
 
 fn choice() -> impl TypedValueParser<Value = Choice> {
@@ -57,7 +63,9 @@ pub(crate) fn parse<A: Args, V: Variant>(
             arg.allow_negative_numbers(takes_values)
         })
         .try_get_matches()?;
-    let options = Options::from_arg_matches(&matches)?;
+    let mut options = Options::from_arg_matches(&matches)?;
+    let own = matches.ids().filter(|&id| id != Explain::FILE);
+    options.paths = own.filter_map(|id| matches.try_get_one(id.as_str()).ok()?).cloned().collect();
     Ok((options, A::from_arg_matches(&matches)?))
 }
 

@@ -1,10 +1,7 @@
 //! The statistics of Monte Carlo estimates of π.
 
 use std::f64::consts::{FRAC_PI_4, PI};
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use std::io::{self, Write};
 
 use crate::text::commas;
 use crate::{Run, plot};
@@ -28,7 +25,7 @@ impl Trials {
     }
 
     /// The estimate of π from all trials together.
-    pub fn estimate(&self) -> f64 {
+    fn estimate(&self) -> f64 {
         4.0 * self.total_hits() as f64 / self.total_samples() as f64
     }
 
@@ -72,13 +69,13 @@ impl Trials {
     }
 
     /// Writes a CSV file with each trial's hits and estimate.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        let mut csv = String::from("trial,hits,samples,estimate\n");
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "trial,hits,samples,estimate")?;
         for (trial, &hits) in self.hits.iter().enumerate() {
             let estimate = 4.0 * f64::from(hits) / f64::from(self.samples);
-            csv += &format!("{trial},{hits},{},{estimate}\n", self.samples);
+            writeln!(out, "{trial},{hits},{},{estimate}", self.samples)?;
         }
-        fs::write(path, csv).with_context(|| format!("cannot write {}", path.display()))
+        Ok(())
     }
 }
 

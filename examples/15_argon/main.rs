@@ -14,7 +14,6 @@ mod host;
 mod output;
 mod resident;
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -101,7 +100,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let host = if on_cpu { 1600 } else { 500 };
     lesson.device.require_memory(atoms, BytesEach { device: 1500, host })?;
     if let Some(out) = &args.out {
-        fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
+        common::output::prepare(out, &output::FILES)?;
     }
 
     let crystal = Crystal::new(cells, &args, &mut lesson.rng());

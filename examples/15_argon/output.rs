@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use common::plot;
 use common::prelude::*;
-use gridmap::output;
+use common::{output, plot};
 use kernels::argon::physics::{STEP_FEMTOSECONDS, Totals};
 use serde_json::json;
 
 use crate::crystal::Crystal;
 use crate::experiment::Record;
+
+pub const FILES: [&str; 3] = ["energy.txt", "energy.svg", "trajectory.xyz"];
 
 type Energy = fn(&Totals) -> f64;
 
@@ -42,13 +43,14 @@ fn mean(record: &Record, of: impl Fn(&Totals) -> f64) -> f64 {
 }
 
 pub fn write(folder: &Path, crystal: &Crystal, record: &Record) -> Result<()> {
-    output::write(&folder.join("energy.txt"), &[], |file| {
+    let [txt, svg, xyz] = FILES.map(|file| folder.join(file));
+    output::write(&txt, |file| {
         let mut samples = record.samples.iter();
         samples.try_for_each(|(_, it)| writeln!(file, "{:.6} {:.6}", it.kinetic, it.potential))
     })?;
     let chart = chart(record)?;
-    output::write(&folder.join("energy.svg"), &[], |file| file.write_all(chart.as_bytes()))?;
-    output::write(&folder.join("trajectory.xyz"), &[], |file| trajectory(file, crystal, record))?;
+    output::write(&svg, |file| file.write_all(chart.as_bytes()))?;
+    output::write(&xyz, |file| trajectory(file, crystal, record))?;
     println!("\nWrote energy.txt, energy.svg and trajectory.xyz in {}", folder.display());
     Ok(())
 }

@@ -10,17 +10,16 @@ mod source;
 mod tests;
 mod words;
 
-use std::fs::{self, OpenOptions};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use cuda_loader::Choice;
 use cuda_loader::sim::Recording;
 
 use self::choose::Drawn;
 use self::figure::Figure;
-use crate::Run;
+use crate::{Run, output};
 
 /// The field of a child's `fault` that carries its launches to the parent.
 const HANDED_OVER: &str = "drawn";
@@ -28,7 +27,7 @@ const HANDED_OVER: &str = "drawn";
 #[derive(Args, Clone)]
 pub(crate) struct Explain {
     /// Draw what the kernels did on the simulator: a page (.html) or one drawing (.svg)
-    #[arg(long = "explain", value_name = "FILE")]
+    #[arg(id = Self::FILE, long, value_name = "FILE")]
     file: Option<PathBuf>,
 
     /// Which drawing an .svg gets, such as launch=2,warp=1,step=7 or map=3 [default: access=1]
@@ -37,8 +36,12 @@ pub(crate) struct Explain {
 }
 
 impl Explain {
-    /// Refuses what could only fail after the run, and returns the device to run on.
-    pub fn prepare(&self, device: Choice) -> Result<Choice> {
+    /// The name of the option that takes the file.
+    pub const FILE: &str = "explain";
+
+    /// Refuses what could only fail after the run, and returns the device to run on. `given` are
+    /// the paths among the lesson's own options.
+    pub fn prepare(&self, device: Choice, given: &[PathBuf]) -> Result<Choice> {
         let is_svg = self.file.as_deref().is_some_and(|it| ends_in(it, "svg"));
         ensure!(is_svg || self.figure.is_none(), "--figure needs --explain FILE.svg");
         let Some(file) = &self.file else {
@@ -52,7 +55,9 @@ impl Explain {
             "--explain needs a file name that ends in .html or .svg, not `{}`",
             file.display(),
         );
-        check_writable(file).with_context(|| cannot_write(file))?;
+        let is_input = given.iter().any(|path| output::is_same_file(path, file));
+        ensure!(!is_input, "--explain would overwrite the input {}", file.display());
+        output::check(file)?;
         Ok(Choice::Sim)
     }
 
@@ -91,7 +96,7 @@ impl Explain {
             true => self.figure.clone().unwrap_or_default().to_svg(&drawn.launches)?,
             false => page::to_html(lesson, &drawn),
         };
-        fs::write(file, text).with_context(|| cannot_write(file))?;
+        output::write(file, |out| out.write_all(text.as_bytes()))?;
         println!("\nWrote {}", file.display());
         Ok(())
     }
@@ -99,15 +104,4 @@ impl Explain {
 
 fn ends_in(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}
-
-/// Leaves the file as it is, or absent.
-fn check_writable(file: &Path) -> std::io::Result<()> {
-    let is_new = file.symlink_metadata().is_err();
-    OpenOptions::new().append(true).create(true).open(file)?;
-    if is_new { fs::remove_file(file) } else { Ok(()) }
-}
-
-fn cannot_write(file: &Path) -> String {
-    format!("cannot write `{}`", file.display())
 }

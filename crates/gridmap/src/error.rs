@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// A file that could not be read or written. It prints as one line: `FILE:LINE: CAUSE`.
+/// A file that could not be read. It prints as one line: `FILE:LINE: CAUSE`.
 #[derive(Debug)]
 pub struct FileError {
     pub path: PathBuf,

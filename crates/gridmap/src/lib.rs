@@ -4,7 +4,6 @@
 mod error;
 pub mod grid_box;
 pub mod map_file;
-pub mod output;
 pub mod pdbqt;
 pub mod reference;
 pub mod slice;

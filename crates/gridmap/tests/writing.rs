@@ -1,8 +1,7 @@
-use std::path::Path;
-use std::{fs, io};
+use std::io;
 
+use gridmap::Grid;
 use gridmap::map_file::{self, Names};
-use gridmap::{Grid, output};
 
 fn map_text(values: &[f64]) -> io::Result<String> {
     let names =
@@ -41,33 +40,4 @@ fn values_of_every_size_print_as_the_standard_library_would() {
 fn a_value_that_is_not_finite_is_an_error() {
     assert!(map_text(&[f64::NAN]).is_err());
     assert!(map_text(&[f64::INFINITY]).is_err());
-}
-
-#[test]
-fn a_failed_write_keeps_the_old_file_and_leaves_nothing_else() {
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("new/r.e.map");
-    output::write(&path, &[], |out| out.write_all(b"older")).unwrap();
-    output::write(&path, &[], |out| out.write_all(b"old")).unwrap();
-
-    let failure = output::write(&path, &[], |out| {
-        out.write_all(&[b'x'; 100_000])?;
-        assert_eq!(fs::read(&path)?, b"old");
-        Err(io::ErrorKind::StorageFull.into())
-    });
-    assert_eq!(failure.unwrap_err().path, path);
-    assert_eq!(fs::read(&path).unwrap(), b"old");
-    assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
-}
-
-#[test]
-fn an_input_is_not_overwritten_under_another_spelling() {
-    let directory = tempfile::tempdir().unwrap();
-    let input = directory.path().join("r.e.map");
-    fs::write(&input, "input").unwrap();
-    let path = directory.path().join("not_yet_made/../r.e.map");
-    let inputs = [Path::new("absent"), &input];
-    let error = output::write(&path, &inputs, |out| out.write_all(b"map")).unwrap_err();
-    assert_eq!(error.cause, "refusing to overwrite an input");
-    assert_eq!(fs::read(&input).unwrap(), b"input");
 }
