@@ -59,6 +59,11 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// One run on the device, with no time or counts yet.
+    fn new(label: &str, work: Work) -> Self {
+        Self { label: label.into(), work, seconds: None, counts: None, runs: 1, on_cpu: false }
+    }
+
     /// Work per second and its unit, such as `(3021.8, "GB/s")`.
     pub fn rate(&self) -> Option<(f64, String)> {
         let (amount, unit) = self.work.giga()?;
@@ -108,12 +113,10 @@ impl Run {
             Kind::Sim => (None, 1, self.count(stream, issue)?.1),
         };
         Ok(self.add_measurement(Measurement {
-            label: label.into(),
-            work,
             seconds,
             counts,
             runs,
-            on_cpu: false,
+            ..Measurement::new(label, work)
         }))
     }
 
@@ -137,14 +140,7 @@ impl Run {
             Kind::Cuda => Some(f64::from(end.elapsed_time_f32(&start)?) / 1e3),
             Kind::Sim => None,
         };
-        self.add_measurement(Measurement {
-            label: label.into(),
-            work,
-            seconds,
-            counts,
-            runs: 1,
-            on_cpu: false,
-        });
+        self.add_measurement(Measurement { seconds, counts, ..Measurement::new(label, work) });
         Ok(value)
     }
 
@@ -171,14 +167,8 @@ impl Run {
     ) -> (T, Measurement) {
         let start = Instant::now();
         let value = black_box(compute());
-        let measurement = Measurement {
-            label: label.into(),
-            work,
-            seconds: Some(start.elapsed().as_secs_f64()),
-            counts: None,
-            runs: 1,
-            on_cpu: true,
-        };
+        let seconds = Some(start.elapsed().as_secs_f64());
+        let measurement = Measurement { seconds, on_cpu: true, ..Measurement::new(label, work) };
         (value, self.add_measurement(measurement))
     }
 

@@ -46,16 +46,6 @@ impl<T: DeviceCopy + Pod> PitchedBuffer<T> {
         Ok(buffer)
     }
 
-    /// Elements in a row.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
     /// Bytes, not elements, from the start of one row to the start of the next.
     pub fn pitch(&self) -> usize {
         self.pitch

@@ -17,8 +17,6 @@ pub enum Expect {
     Wrong,
     /// In each array checked, the elements at these indices are wrong, and no others.
     WrongAt(Range<usize>),
-    /// Anything: the result depends on luck, as that of a race on a GPU does.
-    Luck,
 }
 
 /// One variant at work. Its methods check, measure and take notes.
@@ -103,7 +101,6 @@ impl Run {
             Some(Expect::WrongAt(indices)) => {
                 !self.checks.is_empty() && self.checks.iter().all(|it| it.is_wrong_at(indices))
             }
-            Some(Expect::Luck) => true,
         };
         self.finished && as_expected && self.claims.iter().all(|(_, holds)| *holds)
     }
@@ -154,12 +151,11 @@ mod tests {
         assert!(!is_ok(Some(Expect::Wrong), right, true));
         assert!(is_ok(Some(Expect::WrongAt(2..3)), wrong, true));
         assert!(!is_ok(Some(Expect::WrongAt(1..3)), wrong, true));
-        assert!(is_ok(Some(Expect::Luck), wrong, true));
     }
 
     #[test]
     fn a_false_claim_fails_any_variant() {
         assert!(!is_ok(None, [0, 1, 2], false));
-        assert!(!is_ok(Some(Expect::Luck), [0, 1, 2], false));
+        assert!(!is_ok(Some(Expect::Wrong), [0, 1, 9], false));
     }
 }
