@@ -76,6 +76,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, out, check_all }: Args) -> Result<
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     let each = BytesEach { device: 36, host: 80 };
     lesson.device.require_memory(n as usize, each)?;
+    lesson.device.require_time(f64::from(n).powi(2), "samples")?;
     if let Some(out) = &out {
         output::prepare(out, &FILES)?;
     }

@@ -79,6 +79,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     // The host keeps the staging buffer and three f64 arrays: the map, its start and the reference.
     let each = BytesEach { device: 4, host: 4 + 3 * 8 };
     lesson.device.require_memory(padded.count(), each)?;
+    lesson.device.require_time((padded.count() * atoms.len()) as f64, "atom-point pairs")?;
     let stem = receptor.file_stem().unwrap_or_default().display();
     let files = ["map", "png"].map(|kind| format!("{stem}.e.{kind}"));
     if let Some(out) = &args.out {

@@ -61,6 +61,7 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
     let each = BytesEach { device: 4, host: 4 };
     lesson.device.require_memory(elements.iter().sum(), each)?;
+    lesson.device.require_time(elements[2] as f64 * f64::from(k), "multiply-adds")?;
 
     let problem = Problem::random(lesson, rows, columns, depth);
     let a = upload_with(elements[0], |i| problem.a(i / depth, i % depth))?;

@@ -57,6 +57,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, chunks, steps }: Args) -> Result<(
     let _context = cust::quick_init()?;
     let each = BytesEach { device: 8, host: 20 };
     lesson.device.require_memory(n, each)?;
+    lesson.device.require_time(n as f64 * f64::from(steps), "multiply-adds")?;
 
     let pattern: Vec<f32> = lesson.rng().random_iter().take(PERIOD).collect();
     let results = pattern.iter().map(|&value| churned(value, steps));

@@ -152,3 +152,16 @@ fn no_output_overwrites_an_input() {
         );
     }
 }
+
+#[test]
+fn a_job_that_the_simulator_would_not_finish_is_refused() {
+    for (lesson, args) in [
+        ("05_pi", &["--n=1e6"][..]),
+        ("08_timing", &["--n=1e7"]),
+        ("13_matmul", &["--n=2200"]),
+        ("14_streams", &["--n=2e6", "--steps=1e4"]),
+        ("15_argon", &["--steps=1e9"]),
+    ] {
+        Lesson(lesson).refuses(args, "would take the simulator too long");
+    }
+}

@@ -16,6 +16,9 @@ use crate::{Peaks, Shape};
 /// the byte, whether it was written, and the race checker's two records.
 const SIMULATED_BYTE: usize = 6;
 
+/// The most turns of a kernel's inner loop, over all threads, that a lesson asks of the simulator.
+const MOST_SIMULATED: f64 = 1e10;
+
 /// What a job allocates for each of its elements, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct BytesEach {
@@ -87,6 +90,15 @@ impl DeviceInfo {
             };
             ensure!(needed <= free, shortage());
         }
+        Ok(())
+    }
+
+    /// Refuses, on the simulator, a job of too many `turns` of its inner loop. `what` names them.
+    pub fn require_time(&self, turns: f64, what: &str) -> Result<()> {
+        ensure!(
+            self.kind == Kind::Cuda || turns <= MOST_SIMULATED,
+            "{turns:.2e} {what} would take the simulator too long: its limit is {MOST_SIMULATED:e}",
+        );
         Ok(())
     }
 

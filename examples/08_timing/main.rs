@@ -52,6 +52,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n }: Args) -> Result<()> {
     let n = n.unwrap_or(device.pick(50_000_000, 16_384));
     let _context = cust::quick_init()?;
     device.require_memory(n, BytesEach { device: 8, host: 8 })?;
+    device.require_time(n as f64 * 1024.0, "multiply-adds")?;
     let pattern: Vec<f32> = lesson.rng().random_iter().take(PERIOD).collect();
     let values: Vec<f32> = pattern.iter().copied().cycle().take(n).collect();
     let mut gpu = Gpu {

@@ -99,6 +99,10 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let on_cpu = lesson.variants().contains(&Variant::Cpu);
     let host = if on_cpu { 1600 } else { 500 };
     lesson.device.require_memory(atoms, BytesEach { device: 1500, host })?;
+    if lesson.variants() != [Variant::Cpu] {
+        // Both halves of the run, with about 130 neighbours for each atom.
+        lesson.device.require_time(2.0 * f64::from(steps) * atoms as f64 * 130.0, "pair forces")?;
+    }
     if let Some(out) = &args.out {
         common::output::prepare(out, &output::FILES)?;
     }
