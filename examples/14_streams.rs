@@ -155,8 +155,8 @@ impl Gpu {
             let grid = len.div_ceil(BLOCK as usize * PER_THREAD) as u32;
 
             // SAFETY: the caller leaves the host's memory alone until the copy is over.
-            timeline
-                .add('U', i, upload, || unsafe { device_in.async_copy_from(host_in, upload) })?;
+            let copy = || unsafe { device_in.async_copy_from(host_in, upload) };
+            timeline.add('U', i, upload, copy)?;
             if variant == Variant::Tuned {
                 wait_for(compute, upload)?;
             }
