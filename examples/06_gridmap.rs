@@ -5,9 +5,7 @@
 //!
 //! Computes the electrostatic map of a molecule, checks it against the CPU and draws a slice.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use common::prelude::*;
 use common::{GridMap, output};
@@ -36,7 +34,7 @@ struct Args {
     spacing: f64,
 
     /// Centre of the box, in Å [default: the mean of the atoms]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = three::<f64>)]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
     center: Option<[f64; 3]>,
 
     /// Write the last variant's map to DIR/RECEPTOR.e.map, and its slice to DIR/RECEPTOR.e.png
@@ -160,13 +158,19 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     Ok(())
 }
 
-fn three<T: FromStr<Err: Display>>(text: &str) -> Result<[T; 3], String> {
-    let numbers = text.split([',', 'x', ' ']).filter(|it| !it.is_empty()).map(str::parse);
-    let numbers: Result<Vec<T>, T::Err> = numbers.collect();
-    let numbers = numbers.map_err(|error| error.to_string())?;
+fn three<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<[T; 3], String> {
+    let numbers = text.split([',', 'x', ' ']).filter(|it| !it.is_empty()).map(read);
+    let numbers: Vec<T> = numbers.collect::<Result<_, _>>()?;
     numbers.try_into().or(Err("expected three numbers, as in 10,20,30".into()))
 }
 
+fn position(text: &str) -> Result<[f64; 3], String> {
+    three(text, |it| it.parse().or(Err(format!("'{it}' is not a number"))))
+}
+
 fn one_or_three(text: &str) -> Result<[u32; 3], String> {
-    text.parse().map(|count| [count; 3]).or_else(|_| three(text))
+    match text.trim().contains([',', 'x', ' ']) {
+        true => three(text, size),
+        false => Ok([size(text)?; 3]),
+    }
 }

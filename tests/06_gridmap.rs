@@ -80,7 +80,10 @@ fn it_draws_a_slice_and_writes_a_map_and_an_image() {
 
 #[test]
 fn a_bad_box_is_refused() {
-    for points in ["0", "1026", "9,0,9"] {
+    for points in ["0", "9,0,9"] {
+        LESSON.refuses(&["--points", points], "at least 1");
+    }
+    for points in ["1026", "2e3", "9,1_026,9"] {
         LESSON.refuses(&["--points", points], "1 to 1025 points");
     }
     for points in ["9,9", "-3", "nine", "99999999999"] {

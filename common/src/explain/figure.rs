@@ -74,6 +74,8 @@ fn items(array: &Value) -> impl Iterator<Item = &Value> {
 
 fn nth<'a>(key: &str, number: usize, items: impl Iterator<Item = &'a Value>) -> Result<&'a Value> {
     let items: Vec<_> = items.collect();
-    let missing = || format!("--figure asks for {key}={number}, and this run has {}", items.len());
+    let missing = || {
+        format!("cannot draw {key}={number}: this run has {}; choose with --figure", items.len())
+    };
     items.get(number - 1).copied().with_context(missing)
 }
