@@ -13,6 +13,8 @@ use kernels::matmul::{PATCH, SIDE, tiling};
 
 /// The kernels index a matrix with 32 bits.
 const MOST_ELEMENTS: usize = 4_000_000_000;
+/// A block writes nothing until its sums are done, and the simulator would take more for a hang.
+const DEEPEST_SIMULATED: u32 = 65_536;
 
 /// Lesson 13: tiling and register blocking
 #[derive(Parser)]
@@ -62,6 +64,8 @@ fn lesson(lesson: &Lesson<Variant>, args: Args) -> Result<()> {
     let each = BytesEach { device: 4, host: 4 };
     lesson.device.require_memory(elements.iter().sum(), each)?;
     lesson.device.require_time(elements[2] as f64 * f64::from(k), "multiply-adds")?;
+    let deepest = lesson.device.pick(u32::MAX, DEEPEST_SIMULATED);
+    ensure!(k <= deepest, "--k is at most {} on the simulator", commas(deepest));
 
     let problem = Problem::random(lesson, rows, columns, depth);
     let a = upload_with(elements[0], |i| problem.a(i / depth, i % depth))?;

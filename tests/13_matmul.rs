@@ -69,5 +69,6 @@ fn what_does_not_fit_is_refused() {
     LESSON.refuses(&["--k", "0"], "at least 1");
     LESSON.refuses(&["--n", "60000"], "device memory");
     LESSON.refuses(&["--n", "4e9"], "at most 4e9");
+    LESSON.refuses(&["--n=1", "--k=3e7"], "at most 65,536 on the simulator");
     LESSON.refuses(&["--m=2e6", "--n=1"], "the limit along y");
 }
