@@ -63,7 +63,7 @@ fn lesson(lesson: &Lesson<Variant>, Args { n, block }: Args) -> Result<()> {
         stream: Stream::new(StreamFlags::DEFAULT, None)?,
         block,
     };
-    gpu.device.require_launch(1, block)?;
+    gpu.device.grid_for([n, 1, 1], block)?;
     // The f64 variant needs the most: a, b and c on both sides, the CPU's own sums, and the f32 inputs.
     let each = BytesEach { device: 24, host: 40 };
     gpu.device.require_memory(n, each)?;

@@ -163,12 +163,12 @@ fn random_receptor(
 
 /// Asserts that each variant's file has AutoGrid's header, and its values within the tolerance.
 fn compare_with_autogrid(receptor: &str, npts: [u32; 3], spacing: f64, center: [f64; 3]) {
-    if Command::new("autogrid4").arg("--version").output().is_err() {
-        assert_ne!(env::var("CI").as_deref(), Ok("true"), "autogrid4 is not on PATH");
-        // Not `eprintln!`, which the test harness would hide.
-        let message =
-            b"skipped: autogrid4 4.2.9 is not on PATH (conda-forge has it as `autogrid`)\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), message).unwrap();
+    // Version 4.2.9 calls itself 4.2.7.x. Debian's 4.2.6 computes other numbers.
+    let version = Command::new("autogrid4").arg("--version").output();
+    if !version.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("4.2.7")) {
+        return test_skip::skip(
+            "autogrid4 4.2.9 is not on PATH (conda-forge has it as `autogrid`)",
+        );
     }
     let directory = empty_directory();
     let directory = directory.as_path();

@@ -158,8 +158,7 @@ fn out_holds_the_energies_and_their_plot() {
 #[test]
 fn ase_reads_the_trajectory() {
     if Command::new("ase").arg("--version").output().is_err() {
-        assert_ne!(env::var("CI").as_deref(), Ok("true"), "CI needs ASE");
-        return eprintln!("skipped: this needs `pip install ase`");
+        return test_skip::skip("this needs `pip install ase`");
     }
     const FOR_EACH_FRAME: &str = "
 nearest = sorted(atoms.get_distances(0, range(1, len(atoms)), mic=True))[:12]

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use support::{repository, skip, workspace, write};
+use support::{repository, workspace, write};
 
 const PART_ONE: [&str; 6] = ["threads", "vector_add", "arrays_2d", "grid_stride", "pi", "gridmap"];
 
@@ -32,7 +32,7 @@ fn part_one_type_checks_against_the_published_cuda_std() {
 
     let fetched = |arguments: &[&str]| cargo(&root, arguments).status.success();
     if !fetched(&["fetch", "--offline"]) && !fetched(&["fetch"]) {
-        return skip("cuda_std 0.2.2 could not be downloaded");
+        return test_skip::skip("cuda_std 0.2.2 could not be downloaded");
     }
     let output = cargo(&root, &["check", "--offline"]);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -1,6 +1,5 @@
 //! The page in headless Chromium, driven by `drive.js`.
 
-use std::io::{self, Write};
 use std::process::Command;
 use std::{env, fs};
 
@@ -23,9 +22,7 @@ fn open(page: &str) -> Option<(String, Vec<String>)> {
         chromium.arg("--no-sandbox");
     }
     let Ok(output) = chromium.arg(&file).output() else {
-        assert_ne!(env::var("CI").as_deref(), Ok("true"), "chromium is not on PATH");
-        // Not `eprintln!`, which the test harness would hide.
-        writeln!(io::stderr(), "skipped: chromium is not on PATH, nor named by CHROMIUM").unwrap();
+        test_skip::skip("chromium is not on PATH, nor named by CHROMIUM");
         return None;
     };
     let log = String::from_utf8_lossy(&output.stderr);

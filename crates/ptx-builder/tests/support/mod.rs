@@ -25,12 +25,6 @@ pub fn write(path: PathBuf, text: &str) {
     fs::write(path, text).unwrap();
 }
 
-/// Says why a test is skipped, or fails it in CI.
-pub fn skip(why: &str) {
-    assert_ne!(env::var("CI").as_deref(), Ok("true"), "{why}");
-    eprintln!("skipped: {why}");
-}
-
 /// A crate with one chapter, which has never been compiled. Each test needs a name of its own.
 ///
 /// All share the repository's child target directory, so `core` is compiled at most once.
@@ -64,7 +58,7 @@ pub fn gate(chapter: &str) -> String {
 pub fn compile(builder: &PtxBuilder, chapter: &str) -> Option<Result<String, Error>> {
     match builder.ptx_with_sources(chapter) {
         Err(Error::NoRustSrc { .. }) => {
-            skip("compiling kernels needs `rustup component add rust-src`");
+            test_skip::skip("compiling kernels needs `rustup component add rust-src`");
             None
         }
         result => Some(result),
