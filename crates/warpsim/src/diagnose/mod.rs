@@ -24,11 +24,10 @@ pub fn launch(findings: &Findings, names: &Names, stream: usize) -> Vec<Report> 
         .iter()
         .filter(|finding| !findings.list.iter().any(|other| explains(other, finding)))
     {
-        let mut related = mistakes.extract_if(.., |mistake| {
+        let related = mistakes.extract_if(.., |mistake| {
             mistake.iter().any(|other| same_mistake(other, finding, names))
         });
-        let merged = related.by_ref().flatten().chain([finding]).collect();
-        drop(related);
+        let merged = related.flatten().chain([finding]).collect();
         mistakes.push(merged);
     }
     mistakes.sort_by_key(|mistake| {
@@ -62,16 +61,15 @@ fn missing_address(finding: &Finding) -> Option<u64> {
 /// One missing barrier makes races between several lines, and one missing upload or synchronise
 /// shows on every line that reads the buffer.
 fn same_mistake(a: &Finding, b: &Finding, names: &Names) -> bool {
-    let is_ptx = |finding: &Finding| {
-        names.party("", finding.actor).place.is_none_or(|place| place.file == Place::PTX)
-    };
+    let place = names.launch.kernel.program.places.get(a.actor.place as usize);
+    let is_ptx = place.is_none_or(|place| place.file == Place::PTX);
     // Each PTX instruction is a line of its own, so there only the buffers show what belongs together.
     let related = |a, b| a == b || matches!((a, b), (Buffer::Shared(_), Buffer::Shared(_)));
     a.fault.kind() == b.fault.kind()
         && match (&a.fault, &b.fault) {
             (Fault::Race { touch, .. }, Fault::Race { touch: other, .. }) => {
                 a.places.iter().any(|place| b.places.contains(place))
-                    || is_ptx(a) && related(Buffer::of(touch.address), Buffer::of(other.address))
+                    || is_ptx && related(Buffer::of(touch.address), Buffer::of(other.address))
             }
             (Fault::Stream(conflict), Fault::Stream(other)) => {
                 conflict.rival.stream == other.rival.stream
@@ -92,12 +90,7 @@ fn report(mistake: &[&Finding], is_partial: bool, names: &Names, stream: usize) 
         Fault::Misaligned(touch) => memory::misaligned(names, *actor, touch),
         Fault::MissingValue { mark, usage } => memory::missing_value(names, *actor, mark, usage),
         Fault::Race { touch, earlier, earlier_role, is_signalled } => {
-            let report = ordering::race(names, *actor, touch, earlier, earlier_role);
-            if is_signalled {
-                Report { help: ordering::FENCE_AFTER_FLAG.into(), ..report }
-            } else {
-                report
-            }
+            ordering::race(names, *actor, touch, earlier, earlier_role, is_signalled)
         }
         Fault::Stream(ref conflict) => ordering::kernel(names, *actor, stream, conflict),
         _ => threads::report(names, *actor, fault),

@@ -7,7 +7,6 @@ use crate::ir::Role;
 use crate::memory::Buffer;
 use crate::{Party, Report};
 
-pub const FENCE_AFTER_FLAG: &str = "the flag has been seen, but a plain read may still get a stale copy: put a fence after seeing it";
 const ORDER_STREAMS: &str =
     "put both on one stream, or have the second wait for an event recorded after the first";
 
@@ -17,6 +16,7 @@ pub fn race(
     touch: Touch,
     earlier: Actor,
     earlier_role: Role,
+    is_signalled: bool,
 ) -> Report {
     let (spot, roles) = (names.spot(touch.address), [earlier_role, touch.role]);
     let same_block = actor.block == earlier.block;
@@ -28,7 +28,9 @@ pub fn race(
             format!("{spot} is read by one block and written by another, and nothing orders them")
         }
     };
-    let help = if roles.contains(&Role::AtomicWrite) {
+    let help = if is_signalled {
+        "the flag has been seen, but a plain read may still get a stale copy: put a fence after seeing it"
+    } else if roles.contains(&Role::AtomicWrite) {
         "use atomics for every access to it, or order the plain one with a barrier or a launch of its own"
     } else if !same_block {
         "blocks run in any order: give each its own elements, use an atomic, or split the work into two launches"

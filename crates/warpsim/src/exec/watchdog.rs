@@ -1,7 +1,6 @@
 //! Ends a launch that hangs, or that has shown its faults, and reports the progress of a long one.
 
 use crate::check::fault::{Actor, Fault, Findings};
-
 use crate::{GPU, Launch, Watch};
 
 /// Instructions between looks.
